@@ -1,16 +1,31 @@
+# make        builds build/trapline; honours CC, CPPFLAGS, CFLAGS, LDFLAGS and BUILD=dir
+# make demo   traces and summarises a real command
+# make test   runs every suite, or those named by ONLY='name ...'
+# make lint   checks format, types and the direction of includes, in all files or in FILES='...'
+# make format, make bench, make soak, make clean
+#
+# Sources, tests and test programs are found by wildcard.
+
 CFLAGS ?= -O2 -g
 BUILD ?= build
-FOLDERS := base syscalls tracer inject output summary sweep cli
-SOURCES := $(shell find $(wildcard $(FOLDERS)) -name '*.c' -not -path 'tracer/recorder/*')
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
-PROJECT_CFLAGS := -std=gnu11 -D_GNU_SOURCE -I. -Wall -Wextra
-LIBRARIES := -lseccomp -lunwind-ptrace -lunwind-generic -ldw -lelf -liberty -lZydis
+JOBS ?= $(shell nproc)
 
-$(BUILD)/trapline: $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+# Builds in parallel, unless the caller chose a level of its own.
+SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+.DELETE_ON_ERROR:
+.SUFFIXES:
+.PHONY: all demo clean
 
--include $(OBJECTS:.o=.d)
+all: $(BUILD)/trapline
+
+include make/product.mk make/test.mk make/lint.mk
+
+demo:
+	@scripts/packages install build
+	@+$(SUBMAKE) all
+	$(BUILD)/trapline -T cat /etc/os-release >/dev/null
+	$(BUILD)/trapline -c find /usr/include -name '*.h' >/dev/null
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,55 @@
+# The trapline binary, and the recorder image that it embeds.
+
+OBJCOPY ?= objcopy
+FOLDERS := base syscalls tracer inject output summary sweep cli
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE= -I. -Wall -Wextra
+LIBRARIES := -Wl,--as-needed -lseccomp -lunwind-ptrace -lunwind-generic -ldw -lelf -liberty \
+	-lZydis -lzstd -ljansson -lm -pthread
+
+ALL_SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.[cS]'))
+RECORDER_SOURCES := $(filter tracer/recorder/%,$(ALL_SOURCES))
+SOURCES := $(filter-out $(RECORDER_SOURCES),$(ALL_SOURCES))
+objects_of = $(patsubst %,$(BUILD)/%.o,$(basename $1))
+OBJECTS := $(call objects_of,$(SOURCES))
+RECORDER_OBJECTS := $(call objects_of,$(RECORDER_SOURCES))
+
+COMPILE_FLAGS = $(LANGUAGE) $(WERROR) -Wa,-I$(BUILD) $(CPPFLAGS) $(CFLAGS)
+
+# The recorder runs inside other programs, so the user's flags and sanitizers must not reach it.
+$(RECORDER_OBJECTS): COMPILE_FLAGS = $(LANGUAGE) $(WERROR) -O2 -ffreestanding -fno-builtin -fpie \
+	-fvisibility=hidden -mgeneral-regs-only -fno-stack-protector -fcf-protection=none \
+	-fno-asynchronous-unwind-tables -fno-jump-tables
+
+$(BUILD)/trapline: $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/recorder.elf: tracer/recorder/arch/x86_64/recorder.ld $(RECORDER_OBJECTS)
+	$(CC) -nostdlib -static -Wl,--build-id=none -o $@ -T $^
+
+$(BUILD)/recorder.bin: $(BUILD)/recorder.elf
+	$(OBJCOPY) -O binary $< $@
+
+define compile
+@mkdir -p $(@D)
+$(CC) $(COMPILE_FLAGS) -MMD -MP -c -o $@ $<
+endef
+
+$(BUILD)/%.o: %.c | $(BUILD)/libraries-found
+	$(compile)
+
+$(BUILD)/%.o: %.S | $(BUILD)/libraries-found
+	$(compile)
+
+$(BUILD)/libraries-found:
+	@scripts/packages check build
+	@mkdir -p $(@D) && touch $@
+
+# Compilers do not report embedded files as dependencies. A source that names one after `.incbin`,
+# or in a macro whose name starts with EMBED, depends on it. Paths are from the root.
+EMBEDDED := $(shell grep -HoE '(\.incbin|EMBED)[^"]*"[[:alnum:]_./-]+' $(SOURCES) | sed 's/:.*"/:/')
+embedding = $(call objects_of,$(word 1,$1)): $(wildcard $(word 2,$1)) \
+	$(addprefix $(BUILD)/,$(filter recorder.bin,$1))
+$(foreach pair,$(EMBEDDED),$(eval $(call embedding,$(subst :, ,$(pair)))))
+$(BUILD)/tracer/patch/image.o: $(BUILD)/recorder.bin
+
+-include $(OBJECTS:.o=.d) $(RECORDER_OBJECTS:.o=.d)

@@ -1,0 +1,48 @@
+# Unit tests, the programs that tests trace, and the commands that run them.
+
+.PHONY: test test-programs
+
+programs_in = $(wildcard $(addprefix $1/*.,c cpp go rs S))
+built = $(addprefix $(BUILD)/,$(basename $1))
+PROGRAMS := $(call built,$(call programs_in,tests/programs))
+CASES := $(call built,$(call programs_in,tests/cases))
+
+# ONLY=name selects tests/unit/name_test.c and tests/name.bats; ONLY=unit, all unit tests.
+UNIT_SOURCES := $(wildcard tests/unit/*_test.c)
+ALL_SUITES := $(wildcard tests/*.bats) $(UNIT_SOURCES)
+suites_named = $(or $(filter tests/$1.bats tests/unit/$1_test.c tests/unit/$1.c tests/$1/% $1, \
+	$(ALL_SUITES)),$(error no test suite is named $1))
+SUITES := $(if $(ONLY),$(foreach name,$(ONLY),$(call suites_named,$(name))),$(ALL_SUITES))
+UNIT_TESTS := $(call built,$(filter %.c,$(SUITES)))
+BATS_FILES := $(filter %.bats,$(SUITES))
+
+test:
+	@scripts/packages install build test
+	@+$(SUBMAKE) -s $(UNIT_TESTS) $(if $(BATS_FILES),all test-programs) \
+		$(if $(filter tests/cases%,$(BATS_FILES)),$(CASES))
+	@BUILD=$(abspath $(BUILD)) JOBS=$(JOBS) scripts/run-tests $(BATS_FILES) $(UNIT_TESTS)
+
+test-programs: $(PROGRAMS)
+
+# From an archive, a unit test takes only the objects that it uses.
+$(BUILD)/product.a: $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))
+	@mkdir -p $(@D) && rm -f $@
+	$(AR) qcs $@ $^
+
+UNIT_SUPPORT := $(call objects_of,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
+$(BUILD)/unit-support.a: $(UNIT_SUPPORT)
+	@mkdir -p $(@D) && rm -f $@
+	$(AR) qcs $@ $^
+
+$(call built,$(UNIT_SOURCES)): %: %.o $(BUILD)/unit-support.a $(BUILD)/product.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+
+define program_rule
+$(call built,$1): $1 $(wildcard $(dir $1)*.h) scripts/build-program
+	@mkdir -p $$(@D)
+	scripts/build-program $$< $$@
+endef
+$(foreach source,$(foreach folder,tests/programs tests/cases,$(call programs_in,$(folder))), \
+	$(eval $(call program_rule,$(source))))
+
+-include $(wildcard $(BUILD)/tests/unit/*.d)

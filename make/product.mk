@@ -3,6 +3,7 @@
 OBJCOPY ?= objcopy
 FOLDERS := base syscalls tracer inject output summary sweep cli
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE= -I. -Wall -Wextra
+ASSEMBLY := -Wa,--noexecstack
 LIBRARIES := -Wl,--as-needed -lseccomp -lunwind-ptrace -lunwind-generic -ldw -lelf -liberty \
 	-lZydis -lzstd -ljansson -lm -pthread
 
@@ -13,12 +14,12 @@ objects_of = $(patsubst %,$(BUILD)/%.o,$(basename $1))
 OBJECTS := $(call objects_of,$(SOURCES))
 RECORDER_OBJECTS := $(call objects_of,$(RECORDER_SOURCES))
 
-COMPILE_FLAGS = $(LANGUAGE) $(WERROR) -Wa,-I$(BUILD) $(CPPFLAGS) $(CFLAGS)
+COMPILE_FLAGS = $(LANGUAGE) $(ASSEMBLY) $(WERROR) -Wa,-I$(BUILD) $(CPPFLAGS) $(CFLAGS)
 
 # The recorder runs inside other programs, so the user's flags and sanitizers must not reach it.
-$(RECORDER_OBJECTS): COMPILE_FLAGS = $(LANGUAGE) $(WERROR) -O2 -ffreestanding -fno-builtin -fpie \
-	-fvisibility=hidden -mgeneral-regs-only -fno-stack-protector -fcf-protection=none \
-	-fno-asynchronous-unwind-tables -fno-jump-tables
+$(RECORDER_OBJECTS): COMPILE_FLAGS = $(LANGUAGE) $(ASSEMBLY) $(WERROR) -O2 -ffreestanding \
+	-fno-builtin -fpie -fvisibility=hidden -mgeneral-regs-only -fno-stack-protector \
+	-fcf-protection=none -fno-asynchronous-unwind-tables -fno-jump-tables
 
 $(BUILD)/trapline: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)

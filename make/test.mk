@@ -7,20 +7,21 @@ built = $(addprefix $(BUILD)/,$(basename $1))
 PROGRAMS := $(call built,$(call programs_in,tests/programs))
 CASES := $(call built,$(call programs_in,tests/cases))
 
-# ONLY=name selects tests/unit/name_test.c and tests/name.bats; ONLY=unit, all unit tests.
+# ONLY=name selects tests/unit/name_test.c and tests/name.bats; ONLY=unit and ONLY=cases select
+# all of their kind.
 UNIT_SOURCES := $(wildcard tests/unit/*_test.c)
-ALL_SUITES := $(wildcard tests/*.bats) $(UNIT_SOURCES)
+ALL_SUITES := $(addprefix tests/cases/,ptrace seccomp patch) $(wildcard tests/*.bats) $(UNIT_SOURCES)
 suites_named = $(or $(filter tests/$1.bats tests/unit/$1_test.c tests/unit/$1.c tests/$1/% $1, \
 	$(ALL_SUITES)),$(error no test suite is named $1))
 SUITES := $(if $(ONLY),$(foreach name,$(ONLY),$(call suites_named,$(name))),$(ALL_SUITES))
 UNIT_TESTS := $(call built,$(filter %.c,$(SUITES)))
-BATS_FILES := $(filter %.bats,$(SUITES))
+TRACING_SUITES := $(filter-out %.c,$(SUITES))
 
 test:
 	@scripts/packages install build test
-	@+$(SUBMAKE) -s $(UNIT_TESTS) $(if $(BATS_FILES),all test-programs) \
-		$(if $(filter tests/cases%,$(BATS_FILES)),$(CASES))
-	@BUILD=$(abspath $(BUILD)) JOBS=$(JOBS) scripts/run-tests $(BATS_FILES) $(UNIT_TESTS)
+	@+$(SUBMAKE) -s $(UNIT_TESTS) $(if $(TRACING_SUITES),all test-programs) \
+		$(if $(filter tests/cases/%,$(TRACING_SUITES)),$(CASES))
+	@BUILD=$(abspath $(BUILD)) JOBS=$(JOBS) scripts/run-tests $(TRACING_SUITES) $(UNIT_TESTS)
 
 test-programs: $(PROGRAMS)
 

@@ -3,6 +3,9 @@
 
 #include "base/diag.h"
 
+// What an interrupted call returns inside the kernel. Only a tracer sees these.
+enum { ERESTARTSYS = 512, ERESTARTNOINTR, ERESTARTNOHAND, ERESTART_RESTARTBLOCK = 516 };
+
 // "ENOENT", also for the kernel's own ERESTARTSYS and the like; NULL for a number without a name.
 const char *errno_name(int number);
 // "No such file or directory", whatever the locale.

@@ -1,0 +1,33 @@
+// Moving data through descriptors.
+#include "syscalls/description.h"
+
+UNDECODED(read, CLASS_DESC, 3);
+UNDECODED(write, CLASS_DESC, 3);
+UNDECODED(lseek, CLASS_DESC, 3);
+UNDECODED(pread64, CLASS_DESC, 4);
+UNDECODED(pwrite64, CLASS_DESC, 4);
+UNDECODED(readv, CLASS_DESC, 3);
+UNDECODED(writev, CLASS_DESC, 3);
+UNDECODED(sendfile, CLASS_DESC | CLASS_NETWORK, 4);
+UNDECODED(fsync, CLASS_DESC, 1);
+UNDECODED(fdatasync, CLASS_DESC, 1);
+UNDECODED(ftruncate, CLASS_DESC, 2);
+UNDECODED(sync, 0, 0);
+UNDECODED(readahead, CLASS_DESC, 3);
+UNDECODED(fadvise64, CLASS_DESC, 4);
+UNDECODED(splice, CLASS_DESC, 6);
+UNDECODED(tee, CLASS_DESC, 4);
+UNDECODED(sync_file_range, CLASS_DESC, 4);
+UNDECODED(vmsplice, CLASS_DESC, 4);
+UNDECODED(fallocate, CLASS_DESC, 4);
+UNDECODED(preadv, CLASS_DESC, 4);
+UNDECODED(pwritev, CLASS_DESC, 4);
+UNDECODED(syncfs, CLASS_DESC, 1);
+UNDECODED(copy_file_range, CLASS_DESC, 6);
+UNDECODED(preadv2, CLASS_DESC, 6);
+UNDECODED(pwritev2, CLASS_DESC, 6);
+UNDECODED(cachestat, CLASS_DESC, 4);
+UNDECODED(_llseek, CLASS_DESC, 5);
+UNDECODED(fadvise64_64, CLASS_DESC, 6);
+UNDECODED(ftruncate64, CLASS_DESC, 3);
+UNDECODED(sendfile64, CLASS_DESC | CLASS_NETWORK, 4);

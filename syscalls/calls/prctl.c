@@ -1,0 +1,4 @@
+// Process control.
+#include "syscalls/description.h"
+
+UNDECODED(prctl, CLASS_CREDS, 5);

@@ -1,0 +1,29 @@
+// The life of processes.
+#include "syscalls/description.h"
+
+UNDECODED(getpid, CLASS_PURE, 0);
+UNDECODED(clone, CLASS_PROCESS, 5);
+UNDECODED(fork, CLASS_PROCESS, 0);
+UNDECODED(vfork, CLASS_PROCESS, 0);
+UNDECODED(execve, CLASS_FILE | CLASS_PROCESS, 3);
+UNDECODED(exit, CLASS_PROCESS, 1);
+UNDECODED(wait4, CLASS_PROCESS, 4);
+UNDECODED(setpgid, 0, 2);
+UNDECODED(getppid, CLASS_PURE, 0);
+UNDECODED(getpgrp, CLASS_PURE, 0);
+UNDECODED(setsid, 0, 0);
+UNDECODED(getpgid, 0, 1);
+UNDECODED(getsid, 0, 1);
+UNDECODED(personality, 0, 1);
+UNDECODED(gettid, CLASS_PURE, 0);
+UNDECODED(exit_group, CLASS_PROCESS, 1);
+UNDECODED(waitid, CLASS_PROCESS, 5);
+UNDECODED(unshare, 0, 1);
+UNDECODED(setns, CLASS_DESC, 2);
+UNDECODED(kcmp, 0, 5);
+UNDECODED(execveat, CLASS_FILE | CLASS_DESC | CLASS_PROCESS, 5);
+UNDECODED(pidfd_open, CLASS_DESC, 2);
+UNDECODED(clone3, CLASS_PROCESS, 2);
+UNDECODED(pidfd_getfd, CLASS_DESC, 3);
+UNDECODED(listns, 0, 4);
+UNDECODED(waitpid, CLASS_PROCESS, 3);

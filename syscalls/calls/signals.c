@@ -1,0 +1,27 @@
+// Sending, handling and waiting for signals.
+#include "syscalls/description.h"
+
+UNDECODED(rt_sigaction, CLASS_SIGNAL, 4);
+UNDECODED(rt_sigprocmask, CLASS_SIGNAL, 4);
+UNDECODED(pause, CLASS_SIGNAL, 0);
+UNDECODED(kill, CLASS_PROCESS | CLASS_SIGNAL, 2);
+UNDECODED(rt_sigpending, CLASS_SIGNAL, 2);
+UNDECODED(rt_sigtimedwait, CLASS_SIGNAL, 4);
+UNDECODED(rt_sigqueueinfo, CLASS_PROCESS | CLASS_SIGNAL, 3);
+UNDECODED(rt_sigsuspend, CLASS_SIGNAL, 2);
+UNDECODED(sigaltstack, CLASS_SIGNAL, 2);
+UNDECODED(tkill, CLASS_PROCESS | CLASS_SIGNAL, 2);
+UNDECODED(restart_syscall, 0, 0);
+UNDECODED(tgkill, CLASS_PROCESS | CLASS_SIGNAL, 3);
+UNDECODED(signalfd, CLASS_DESC | CLASS_SIGNAL, 3);
+UNDECODED(signalfd4, CLASS_DESC | CLASS_SIGNAL, 4);
+UNDECODED(rt_tgsigqueueinfo, CLASS_PROCESS | CLASS_SIGNAL, 4);
+UNDECODED(pidfd_send_signal, CLASS_DESC | CLASS_PROCESS | CLASS_SIGNAL, 4);
+UNDECODED(rt_sigtimedwait_time64, CLASS_SIGNAL, 4);
+UNDECODED(sgetmask, CLASS_SIGNAL, 0);
+UNDECODED(sigaction, CLASS_SIGNAL, 3);
+UNDECODED(signal, CLASS_SIGNAL, 2);
+UNDECODED(sigpending, CLASS_SIGNAL, 1);
+UNDECODED(sigprocmask, CLASS_SIGNAL, 3);
+UNDECODED(sigsuspend, CLASS_SIGNAL, 3);
+UNDECODED(ssetmask, CLASS_SIGNAL, 1);

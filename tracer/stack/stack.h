@@ -13,7 +13,7 @@ struct code_map;
 
 // EVENT_LOCATION and EVENT_STACK go to `sink`.
 struct stack_store *stack_store_new(struct sink *sink);
-void stack_store_free(struct stack_store *store);
+void stack_store_free(struct stack_store *store); // after its code maps
 
 struct code_map *code_map_new(struct stack_store *store);
 struct code_map *code_map_copy(const struct code_map *map); // for a forked child
@@ -21,13 +21,16 @@ void code_map_free(struct code_map *map);
 // Executable mappings have changed, so addresses must be looked up afresh.
 void code_map_invalidate(struct code_map *map);
 
+// Marks an address at which a signal interrupted the task, as opposed to one just past a call.
+#define STACK_INTERRUPTED (UINT64_C(1) << 63)
+
 struct raw_stack {
     uint32_t depth;
     uint64_t addresses[STACK_MAX_DEPTH]; // the task's own, then return addresses
 };
 
 // Starts from `registers`, which need not be the ones that the stopped task holds. `memory_fd` is
-// its /proc/PID/mem.
+// its /proc/PID/mem. A negative `orig_rax` says that the task is not in a call.
 void stack_unwind(struct code_map *map, pid_t tid, int memory_fd,
                   const struct user_regs_struct *registers, struct raw_stack *stack);
 

@@ -1,0 +1,189 @@
+// Where the trace goes, and what its lines look like.
+#include "base/parse.h"
+#include "cli/destination.h"
+#include "cli/handlers.h"
+
+#include <strings.h>
+
+// Limits that keep one line within memory.
+enum { MAX_STRING_LIMIT = (1 << 30) - 1, MAX_RESULT_COLUMN = 1 << 16 };
+
+enum { QUIET_ATTACHING = QUIET_ATTACH | QUIET_CHILD_ATTACH };
+
+static const struct keyword precisions[] = {
+    {"s", PRECISION_S}, {"ms", PRECISION_MS}, {"us", PRECISION_US}, {"ns", PRECISION_NS}, {0}};
+
+bool handle_output(struct settings *settings, const char *argument, struct error *error) {
+    settings->output = argument;
+    return *argument || fail(error, "the file name is empty");
+}
+
+bool handle_quiet(struct settings *settings, const char *argument, struct error *error) {
+    static const struct keyword messages[] = {
+        {"attach", QUIET_ATTACHING},
+        {"exit", QUIET_EXIT},
+        {"exits", QUIET_EXIT},
+        {"path-resolution", QUIET_PATH_RESOLUTION},
+        {"personality", QUIET_PERSONALITY},
+        {"thread-execve", QUIET_SUPERSEDED},
+        {"superseded", QUIET_SUPERSEDED},
+        {0},
+    };
+    static const char *const levels[] = {"attach,personality", "attach,personality,exit", "all"};
+    if (!argument) {
+        argument = levels[MIN(settings->quiet_level, COUNT_OF(levels) - 1)];
+        settings->quiet_level++;
+    }
+    settings->quiet_given = true;
+    return parse_keyword_set(argument, messages, &settings->text.quiet, error);
+}
+
+static bool parse_size(const char *text, uint32_t least, uint32_t most, uint32_t *size,
+                       struct error *error) {
+    uint64_t number = 0;
+    bool valid = parse_number(text, least, most, &number, error);
+    *size = (uint32_t)number;
+    return valid;
+}
+
+bool handle_columns(struct settings *settings, const char *argument, struct error *error) {
+    return parse_size(argument, 0, MAX_RESULT_COLUMN, &settings->text.result_column, error);
+}
+
+bool handle_string_limit(struct settings *settings, const char *argument, struct error *error) {
+    return parse_size(argument, 0, MAX_STRING_LIMIT, &settings->text.style.string_limit, error);
+}
+
+// Microseconds if `text` is NULL.
+static bool parse_precision(const char *text, enum precision *precision, struct error *error) {
+    unsigned digits = PRECISION_US;
+    bool valid = !text || parse_keyword(text, precisions, &digits, error);
+    *precision = digits;
+    return valid;
+}
+
+static const char *after_prefix(const char *text, const char *prefix) {
+    return strncasecmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+// "[format:]FORMAT" or "[precision:]PRECISION"
+static bool parse_clock_part(void *context, const char *text, struct error *error) {
+    static const struct keyword formats[] = {
+        {"none", CLOCK_FORMAT_NONE}, {"time", CLOCK_FORMAT_TIME}, {"unix", CLOCK_FORMAT_UNIX}, {0}};
+    struct text_options *options = context;
+    const char *precision = after_prefix(text, "precision:");
+    if (precision || find_keyword(text, precisions))
+        return parse_precision(precision ? precision : text, &options->clock_precision, error);
+    const char *format = after_prefix(text, "format:");
+    unsigned value = 0;
+    bool valid = parse_keyword(format ? format : text, formats, &value, error);
+    options->clock = value;
+    return valid;
+}
+
+bool handle_clock(struct settings *settings, const char *argument, struct error *error) {
+    static const char *const levels[] = {"time,s", "time,us", "unix,us"};
+    if (!argument) {
+        argument = levels[MIN(settings->clock_level, COUNT_OF(levels) - 1)];
+        settings->clock_level++;
+    }
+    if (!settings->text.clock)
+        settings->text.clock = CLOCK_FORMAT_TIME;
+    return parse_list(argument, ",", parse_clock_part, &settings->text, error);
+}
+
+bool handle_relative_times(struct settings *settings, const char *argument, struct error *error) {
+    settings->text.relative_times = true;
+    return parse_precision(argument, &settings->text.relative_precision, error);
+}
+
+bool handle_durations(struct settings *settings, const char *argument, struct error *error) {
+    settings->text.durations = true;
+    return parse_precision(argument, &settings->text.duration_precision, error);
+}
+
+bool handle_abbrev(struct settings *settings, const char *argument, struct error *error) {
+    struct syscall_set abbreviated;
+    if (!syscall_set_parse(&abbreviated, argument, error))
+        return false;
+    settings->any_unabbreviated = false;
+    for (enum abi abi = 0; abi < ABI_COUNT; abi++)
+        for (size_t number = 0; number <= SYSCALL_NUMBER_LIMIT; number++)
+            settings->any_unabbreviated |= settings->text.unabbreviated.members[abi][number] =
+                !abbreviated.members[abi][number];
+    return true;
+}
+
+bool handle_no_abbrev(struct settings *settings, UNUSED const char *argument, struct error *error) {
+    return handle_abbrev(settings, "none", error);
+}
+
+bool handle_strings_in_hex(struct settings *settings, const char *argument, struct error *error) {
+    static const struct keyword styles[] = {{"none", HEX_NEVER},
+                                            {"non-ascii-chars", HEX_ESCAPES},
+                                            {"non-ascii", HEX_NON_ASCII_STRINGS},
+                                            {"all", HEX_ALL_STRINGS},
+                                            {0}};
+    unsigned style = HEX_ALL_STRINGS;
+    bool valid = !argument || parse_keyword(argument, styles, &style, error);
+    settings->text.style.hex = style;
+    return valid;
+}
+
+bool handle_hex(struct settings *settings, UNUSED const char *argument, struct error *error) {
+    return handle_strings_in_hex(settings, settings->hex_level++ ? "all" : "non-ascii", error);
+}
+
+bool handle_constant_style(struct settings *settings, const char *argument, struct error *error) {
+    static const struct keyword styles[] = {
+        {"raw", CONSTANTS_RAW}, {"abbrev", CONSTANTS_NAMED}, {"verbose", CONSTANTS_VERBOSE}, {0}};
+    unsigned style = 0;
+    bool valid = parse_keyword(argument, styles, &style, error);
+    settings->text.style.constants = style;
+    return valid;
+}
+
+bool handle_decode_fds(struct settings *settings, const char *argument, struct error *error) {
+    enum { PATH = 1, DETAILS = 2 };
+    static const struct keyword kinds[] = {{"path", PATH},
+                                           {"socket", DETAILS},
+                                           {"dev", DETAILS},
+                                           {"eventfd", DETAILS},
+                                           {"pidfd", DETAILS},
+                                           {"signalfd", DETAILS},
+                                           {0}};
+    if (!argument)
+        argument = settings->descriptor_level++ ? "all" : "path";
+    unsigned bits = 0;
+    bool valid = parse_keyword_set(argument, kinds, &bits, error);
+    settings->text.style.descriptor_paths = bits & (PATH | DETAILS);
+    settings->text.style.descriptor_details = bits & DETAILS;
+    return valid;
+}
+
+static enum pid_style choose_pid_style(const struct settings *settings) {
+    const struct tracer_config *tracer = &settings->tracer;
+    if (settings->always_show_pid)
+        return PID_ALWAYS;
+    if (settings->separate_files)
+        return PID_NEVER;
+    bool several = settings->follow_given || tracer->attach_count + (tracer->program != NULL) > 1;
+    return settings->output && several ? PID_ALWAYS : PID_WHEN_SEVERAL;
+}
+
+bool settle_output(struct settings *settings, struct error *error) {
+    settings->separate_files &= settings->output != NULL;
+    if (settings->separate_files && output_is_command(settings->output))
+        return fail(error, "-ff writes files, and cannot pipe to a command");
+
+    struct text_options *text = &settings->text;
+    text->messages_only = !settings_show_calls(settings);
+    text->pids = choose_pid_style(settings);
+    text->attach = settings->attach;
+    text->hidden_signals = &settings->selection.hidden_signals;
+    if (!settings->quiet_given && settings->output && settings->tracer.program)
+        text->quiet = QUIET_ATTACHING | QUIET_PERSONALITY;
+    if (!settings->follow_given)
+        text->quiet |= QUIET_CHILD_ATTACH;
+    return true;
+}

@@ -1,0 +1,79 @@
+#include "cli/reports.h"
+
+#include "base/alloc.h"
+#include "output/fanout.h"
+#include "output/writer.h"
+
+#include <stdlib.h>
+
+void reports_add(struct reports *reports, struct report report) {
+    APPEND(reports->items, reports->count, report);
+}
+
+// Even without lines for calls, this sink gives the messages about attaching.
+static void add_text(struct reports *reports) {
+    const struct text_options *text = &reports->settings->text;
+    struct report report = {.sink = text_open(text, reports->destination)};
+    if (!text->messages_only)
+        report.needs = (struct detail){
+            .memory = true,
+            .unabbreviated = reports->settings->any_unabbreviated,
+            .string_limit = text->style.string_limit,
+            .files = text->style.descriptor_paths,
+            .endpoints = text->style.descriptor_details,
+            .stacks = text->stacks,
+        };
+    reports_add(reports, report);
+}
+
+static int print_counts(struct sink *sink, const struct settings *settings,
+                        UNUSED const struct run_end *end, int status, struct buffer *out) {
+    count_table_render(out, sink, &settings->count_layout);
+    return status;
+}
+
+static void add_counts(struct reports *reports) {
+    const struct settings *settings = reports->settings;
+    if (settings->summary_only || settings->summary_beside)
+        reports_add(reports,
+                    (struct report){counts_open(settings->overhead), .print = print_counts});
+}
+
+static int print_reports(void *context, const struct run_end *end, int status) {
+    const struct reports *reports = context;
+    struct writer writer = {.fd = reports->destination.fd, .name = reports->destination.name};
+    // If the trace could not be written, the user has been told.
+    struct sink *text = reports->items[0].sink;
+    writer.failed = !text->flush(text);
+    for (const struct report *report = reports->items; report < reports->items + reports->count;
+         report++)
+        if (report->print)
+            status = report->print(report->sink, reports->settings, end, status, &writer.buffer);
+    bool written = writer_flush(&writer);
+    buffer_free(&writer.buffer);
+    return written ? status : failing_status(status);
+}
+
+struct observer reports_open(struct reports *reports, const struct settings *settings,
+                             struct text_destination destination) {
+    *reports = (struct reports){.settings = settings, .destination = destination};
+    add_text(reports);
+    add_counts(reports);
+
+    struct observer observer = {
+        .ordered_fd = settings_show_calls(settings) ? destination.fd : -1,
+        .conclude = print_reports,
+        .context = reports,
+    };
+    AUTO_FREE struct sink **sinks = xcalloc(reports->count, sizeof(struct sink *));
+    for (size_t i = 0; i < reports->count; i++) {
+        sinks[i] = reports->items[i].sink;
+        detail_merge(&observer.detail, &reports->items[i].needs);
+    }
+    observer.sink = fanout_open(sinks, reports->count);
+    return observer;
+}
+
+void reports_free(struct reports *reports) {
+    free(reports->items);
+}

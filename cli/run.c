@@ -1,0 +1,57 @@
+#include "cli/run.h"
+
+#include <stdlib.h>
+#include <sys/wait.h>
+
+struct running {
+    const struct observer *observer;
+    struct sink *sink;
+};
+
+void detail_merge(struct detail *into, const struct detail *more) {
+    into->memory |= more->memory;
+    into->paths |= more->paths || more->files;
+    into->unabbreviated |= more->unabbreviated;
+    into->whole_transfers |= more->whole_transfers;
+    into->string_limit = MAX(into->string_limit, more->string_limit);
+    into->files |= more->files;
+    into->endpoints |= more->endpoints;
+    into->stacks |= more->stacks;
+}
+
+int failing_status(int status) {
+    return status ? status : W_EXITCODE(EXIT_FAILURE, 0);
+}
+
+static int finish(void *context, const struct run_end *end, int status) {
+    const struct running *running = context;
+    const struct observer *observer = running->observer;
+    struct sink *sink = running->sink;
+    if (sink->flush)
+        sink->flush(sink); // reports come after the trace
+    if (end && observer->conclude)
+        status = observer->conclude(observer->context, end, status);
+    return sink->close(sink) ? status : failing_status(status);
+}
+
+int run_once(const struct settings *settings, const struct observer *observer) {
+    const struct targets *targets = &settings->selection.targets;
+    struct running running = {observer, selection_open(&settings->selection, observer->sink)};
+    struct tracer_config config = settings->tracer;
+    config.detail = observer->detail;
+    // Descriptors may be in memory, as poll's are, and only `files` collects those.
+    detail_merge(&config.detail, &(struct detail){.files = targets_restrict(targets)});
+    if (settings->injection.rule_count)
+        config.injector = injector_open(&settings->injection, &config.calls, targets);
+    config.ordered_fd = observer->ordered_fd;
+    config.sink = running.sink;
+    config.finish = finish;
+    config.context = &running;
+
+    int status = trace(&config);
+
+    running.sink->close(running.sink);
+    if (config.injector)
+        injector_close(config.injector);
+    return status;
+}

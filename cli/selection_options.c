@@ -1,0 +1,138 @@
+// Which calls are reported, and which are tampered with.
+#include "base/alloc.h"
+#include "base/parse.h"
+#include "cli/handlers.h"
+#include "syscalls/names.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+
+// The kernel's default for fs.nr_open.
+enum { DESCRIPTOR_LIMIT = 1 << 20 };
+
+bool handle_trace(struct settings *settings, const char *argument, struct error *error) {
+    return syscall_set_parse(&settings->tracer.calls, argument, error);
+}
+
+static bool parse_descriptor(const char *text, int *fd, struct error *error) {
+    uint64_t number = 0;
+    bool valid = parse_number(text, 0, DESCRIPTOR_LIMIT, &number, error);
+    *fd = (int)number;
+    return valid;
+}
+
+bool handle_trace_fds(struct settings *settings, const char *argument, struct error *error) {
+    struct targets *targets = &settings->selection.targets;
+    targets->by_descriptor = true;
+    return number_set_parse(&targets->descriptors, argument, parse_descriptor, error);
+}
+
+bool handle_trace_path(struct settings *settings, const char *argument,
+                       UNUSED struct error *error) {
+    APPEND(settings->trace_paths, settings->trace_path_count, argument);
+    return true;
+}
+
+bool handle_path_glob(struct settings *settings, const char *argument, struct error *error) {
+    if (!*argument)
+        return fail(error, "the pattern is empty");
+    targets_add_glob(&settings->selection.targets, argument);
+    return true;
+}
+
+bool handle_signal(struct settings *settings, const char *argument, struct error *error) {
+    struct number_set *hidden = &settings->selection.hidden_signals;
+    bool valid = number_set_parse(hidden, argument, signal_parse, error);
+    hidden->inverted = !hidden->inverted;
+    return valid;
+}
+
+bool handle_status(struct settings *settings, const char *argument, struct error *error) {
+    // Every call that returns has a known result, so "unavailable" chooses none.
+    static const struct keyword statuses[] = {
+        {"successful", STATUS_SUCCESSFUL}, {"failed", STATUS_FAILED},     {"unavailable", 0},
+        {"unfinished", STATUS_UNFINISHED}, {"detached", STATUS_DETACHED}, {0}};
+    unsigned shown;
+    if (!parse_keyword_set(argument, statuses, &shown, error))
+        return false;
+    settings->selection.hidden_statuses = ~shown;
+    return true;
+}
+
+bool handle_successful_only(struct settings *settings, UNUSED const char *argument,
+                            struct error *error) {
+    return handle_status(settings, "successful", error);
+}
+
+bool handle_failed_only(struct settings *settings, UNUSED const char *argument,
+                        struct error *error) {
+    return handle_status(settings, "failed", error);
+}
+
+bool handle_errno(struct settings *settings, const char *argument, struct error *error) {
+    settings->selection.by_errno = true;
+    return number_set_parse(&settings->selection.errnos, argument, errno_parse, error);
+}
+
+bool handle_slower_than(struct settings *settings, const char *argument, struct error *error) {
+    uint64_t duration;
+    if (!parse_duration(argument, &duration, error))
+        return false;
+    settings->selection.least_duration = duration + 1;
+    return true;
+}
+
+static bool add_rule(struct inject_plan *plan, const char *text, enum inject_syntax syntax,
+                     struct error *error) {
+    struct inject_rule rule;
+    if (!inject_rule_parse(&rule, text, syntax, error))
+        return false;
+    APPEND(plan->rules, plan->rule_count, rule);
+    return true;
+}
+
+bool handle_inject(struct settings *settings, const char *argument, struct error *error) {
+    return add_rule(&settings->injection, argument, SYNTAX_INJECT, error);
+}
+
+bool handle_fault(struct settings *settings, const char *argument, struct error *error) {
+    return add_rule(&settings->injection, argument, SYNTAX_FAULT, error);
+}
+
+// The real path that a file will have once the program has created it.
+static void add_future_path(struct targets *targets, const char *path) {
+    AUTO_FREE char *copy = xstrdup(path);
+    AUTO_FREE char *directory = realpath(dirname(copy), NULL);
+    if (!directory)
+        return;
+    const char *slash = strrchr(path, '/');
+    AUTO_FREE char *real =
+        xasprintf("%s/%s", directory[1] ? directory : "", slash ? slash + 1 : path);
+    targets_add_path(targets, real);
+}
+
+// A descriptor is known by its file's real path, so that is matched too.
+static void add_trace_path(struct settings *settings, const char *path) {
+    targets_add_path(&settings->selection.targets, path);
+    AUTO_FREE char *real = realpath(path, NULL);
+    if (real && strcmp(real, path) != 0 && !(settings->text.quiet & QUIET_PATH_RESOLUTION))
+        diag("Requested path \"%s\" resolved into \"%s\"", path, real);
+    if (real)
+        targets_add_path(&settings->selection.targets, real);
+    else if (!settings->as_strace)
+        add_future_path(&settings->selection.targets, path);
+}
+
+bool settle_selection(struct settings *settings, UNUSED struct error *error) {
+    for (size_t i = 0; i < settings->trace_path_count; i++)
+        add_trace_path(settings, settings->trace_paths[i]);
+    settings->injection.last_rule_only = settings->as_strace;
+
+    // Calls that the selection drops do not count towards the limit, so then it keeps the count.
+    // The tracer still has to know that it will detach.
+    if (settings->tracer.call_limit && selection_drops_calls(&settings->selection)) {
+        settings->selection.call_limit = settings->tracer.call_limit;
+        settings->tracer.call_limit = UINT64_MAX;
+    }
+    return true;
+}

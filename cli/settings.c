@@ -1,0 +1,24 @@
+#include "cli/settings.h"
+
+#include "cli/handlers.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { DEFAULT_STRING_LIMIT = 32, DEFAULT_RESULT_COLUMN = 40 };
+
+bool settings_read(struct settings *settings, int argc, char **argv, struct error *error) {
+    *settings = (struct settings){
+        .as_strace = strcmp(program_invocation_short_name, "strace") == 0,
+        .text.style.string_limit = DEFAULT_STRING_LIMIT,
+        .text.result_column = DEFAULT_RESULT_COLUMN,
+    };
+    syscall_set_fill(&settings->tracer.calls);
+    if (!options_parse(settings, argc, argv, error))
+        return false;
+    if (settings->show_help || settings->show_version)
+        return true;
+    return settle_command(settings, error) && settle_tracing(settings, error) &&
+           settle_summary(settings, error) && settle_output(settings, error) &&
+           settle_selection(settings, error);
+}

@@ -104,13 +104,19 @@ static bool find_place(const struct site *site, struct place *place) {
 static struct step find_step(struct object *object, struct place place, pid_t tid) {
     struct contents *contents = object->contents;
     uint8_t word = contents->image->word_size;
-    struct step step = {0};
-    bool from_table = step_from_cfi(contents->frame_table, place.within, word, &step);
-    step.from_table = from_table;
-    // Without a table of its own, the restorer would pass for the end of the function before it.
-    if (step.signal_frame || step_from_signal_return(contents->image, place.next, &step) ||
-        from_table)
+    struct step step;
+    // A handler returns to the restorer's first byte, which must not pass for the end of the
+    // function before it.
+    if (step_from_cfi(contents->frame_table, place.next, word, &step) && step.signal_frame) {
+        step.from_table = true;
         return step;
+    }
+    if (step_from_signal_return(contents->image, place.next, &step))
+        return step;
+    if (step_from_cfi(contents->frame_table, place.within, word, &step)) {
+        step.from_table = true;
+        return step;
+    }
     struct go_position go;
     if (go_table_find(&contents->go, place.within, &go))
         return go.frame_size < 0

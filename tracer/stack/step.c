@@ -16,6 +16,7 @@ struct step step_ordinary(uint8_t word_size, enum origin origin, int64_t cfa_off
         .word_size = word_size,
         .cfa = {.origin = origin, .offset = cfa_offset},
         .return_address = saved_at(-word_size),
+        .stack_pointer = {.origin = ORIGIN_CFA},
         .frame_pointer = frame_pointer_offset ? saved_at(frame_pointer_offset) : same_frame_pointer,
     };
 }
@@ -23,6 +24,13 @@ struct step step_ordinary(uint8_t word_size, enum origin origin, int64_t cfa_off
 struct step step_by_frame_pointer(uint8_t word_size) {
     int64_t two_words = 2 * (int64_t)word_size;
     return step_ordinary(word_size, ORIGIN_FRAME_POINTER, two_words, -two_words);
+}
+
+static enum origin origin_of_register(uint64_t number, uint8_t word_size) {
+    if (number == (uint64_t)stack_pointer_register(word_size))
+        return ORIGIN_STACK_POINTER;
+    bool frame = number == (uint64_t)frame_pointer_register(word_size);
+    return frame ? ORIGIN_FRAME_POINTER : ORIGIN_UNKNOWN;
 }
 
 // `locates` says that the expression gives where the value is, unless it ends by saying otherwise.
@@ -60,25 +68,32 @@ static struct recipe recipe_of(const Dwarf_Op *operations, size_t count, bool lo
     return recipe;
 }
 
+// False, leaving `recipe` alone, if the table does not say that the register was saved.
+static bool find_saved(Dwarf_Frame *frame, int number, uint8_t word_size, struct recipe *recipe) {
+    Dwarf_Op room[3], *operations;
+    size_t count;
+    if (dwarf_frame_register(frame, number, room, &operations, &count) != 0 || count == 0)
+        return false;
+    *recipe = recipe_of(operations, count, true, word_size);
+    return true;
+}
+
 bool step_from_cfi(Dwarf_CFI *table, uint64_t address, uint8_t word_size, struct step *step) {
     AUTO_FREE Dwarf_Frame *frame = NULL;
     if (dwarf_cfi_addrframe(table, address, &frame) != 0)
         return false;
-    *step = (struct step){.word_size = word_size};
+    *step = (struct step){.word_size = word_size,
+                          .frame_pointer = same_frame_pointer,
+                          .stack_pointer = {.origin = ORIGIN_CFA}};
     int return_register = dwarf_frame_info(frame, NULL, NULL, &step->signal_frame);
-    Dwarf_Op room[3], *operations;
+    Dwarf_Op *operations;
     size_t count;
     if (dwarf_frame_cfa(frame, &operations, &count) == 0 && count)
         step->cfa = recipe_of(operations, count, false, word_size);
-    if (dwarf_frame_register(frame, return_register, room, &operations, &count) == 0) {
-        step->outermost = count == 0;
-        if (count)
-            step->return_address = recipe_of(operations, count, true, word_size);
-    }
-    int frame_register = frame_pointer_register(word_size);
-    if (dwarf_frame_register(frame, frame_register, room, &operations, &count) == 0)
-        step->frame_pointer =
-            count ? recipe_of(operations, count, true, word_size) : same_frame_pointer;
+    step->outermost = !find_saved(frame, return_register, word_size, &step->return_address);
+    find_saved(frame, frame_pointer_register(word_size), word_size, &step->frame_pointer);
+    if (step->signal_frame)
+        find_saved(frame, stack_pointer_register(word_size), word_size, &step->stack_pointer);
     return true;
 }
 

@@ -20,7 +20,8 @@ struct step {
     bool signal_frame; // the caller was interrupted
     bool from_table;   // libunwind can take this step too
     uint8_t word_size;
-    struct recipe cfa, return_address, frame_pointer;
+    struct recipe cfa;
+    struct recipe return_address, stack_pointer, frame_pointer; // the caller's
 };
 
 // An ordinary frame. `frame_pointer_offset` is as in struct unwind_rule.
@@ -34,7 +35,8 @@ struct unwind_rule step_rule(const struct step *step);
 
 // The rest is each architecture's own.
 
-enum origin origin_of_register(uint64_t dwarf_number, uint8_t word_size);
+// DWARF register numbers.
+int stack_pointer_register(uint8_t word_size);
 int frame_pointer_register(uint8_t word_size);
 // For the code that a signal handler returns to. `address` is that of the next instruction to run.
 bool step_from_signal_return(const struct image *image, uint64_t address, struct step *step);

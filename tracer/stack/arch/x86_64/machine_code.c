@@ -9,6 +9,7 @@
 #include <sys/ucontext.h>
 
 enum { MAX_INSTRUCTIONS = 1 << 13, SEEN_SLOTS = 2 * MAX_INSTRUCTIONS, MAX_FORKS = 512 };
+enum { CALL_OPCODE = 0xe8, CALL_LENGTH = 5, CALLER_REACH = 1 << 18, LONGEST_GUESS = 1 << 11 };
 
 // One way through the code. Recipes are in terms of the registers where the search began.
 struct path {
@@ -16,6 +17,7 @@ struct path {
     struct recipe stack, frame;
     struct recipe saved; // where the first frame pointer was pushed
     bool past_call;
+    bool past_pop; // it was the last instruction
 };
 
 struct search {
@@ -140,16 +142,19 @@ static bool follow(struct search *search, struct path *path) {
                                                  &instruction.head, instruction.operands)))
             return false;
         ZydisMnemonic mnemonic = instruction.head.mnemonic;
-        if (mnemonic == ZYDIS_MNEMONIC_RET)
+        bool jumps = mnemonic == ZYDIS_MNEMONIC_JMP;
+        bool direct = instruction.operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
+        bool tail_call = jumps && !direct && path->past_pop;
+        if (mnemonic == ZYDIS_MNEMONIC_RET || tail_call)
             return !search->target && is_own_return(search, path);
         if (mnemonic == ZYDIS_MNEMONIC_HLT || mnemonic == ZYDIS_MNEMONIC_UD2 ||
             mnemonic == ZYDIS_MNEMONIC_INT3)
             return false;
         execute(path, &instruction);
         path->address += instruction.head.length;
-        bool jumps = mnemonic == ZYDIS_MNEMONIC_JMP;
+        path->past_pop = mnemonic == ZYDIS_MNEMONIC_POP;
         if (jumps || instruction.head.meta.category == ZYDIS_CATEGORY_COND_BR) {
-            if (instruction.operands[0].type != ZYDIS_OPERAND_TYPE_IMMEDIATE)
+            if (!direct)
                 return false;
             struct path taken = *path;
             taken.address += instruction.operands[0].imm.value.u;
@@ -172,12 +177,11 @@ static bool explore(struct search *search, uint64_t from, uint64_t target, struc
     search->seen_count = 0;
     search->target = target;
     search->fork_count = 0;
-    // No system call ends with the bytes that begin a direct call.
-    struct bytes before = image_bytes_at(search->image, from - 5);
+    struct bytes before = image_bytes_at(search->image, from - CALL_LENGTH);
     *path = (struct path){.address = from,
                           .stack = {.origin = ORIGIN_STACK_POINTER},
                           .frame = {.origin = ORIGIN_FRAME_POINTER},
-                          .past_call = before.size && before.data[0] == 0xe8};
+                          .past_call = before.size && before.data[0] == CALL_OPCODE};
     while (from != target && !follow(search, path)) {
         if (!search->fork_count)
             return false;
@@ -205,6 +209,23 @@ static struct step step_from_return(const struct path *path, uint8_t word) {
     return step_ordinary(word, path->stack.origin, cfa, restored ? path->frame.offset - cfa : 0);
 }
 
+// The last target of a nearby call that lies shortly before `address`, or 0.
+static uint64_t guess_function_start(const struct image *image, uint64_t address) {
+    uint64_t from = address - 1, best = 0;
+    for (uint64_t stride = CALLER_REACH; stride; stride /= 2)
+        if (image_bytes_at(image, from - stride).size == image_bytes_at(image, from).size + stride)
+            from -= stride;
+    struct bytes code = image_bytes_at(image, from);
+    for (size_t at = 0; at + CALL_LENGTH <= MIN(code.size, 4 * CALLER_REACH); at++) {
+        int32_t distance;
+        memcpy(&distance, code.data + at + 1, sizeof distance);
+        uint64_t target = from + at + CALL_LENGTH + (uint64_t)distance;
+        if (code.data[at] == CALL_OPCODE && address - 1 - target < LONGEST_GUESS)
+            best = MAX(best, target);
+    }
+    return best;
+}
+
 struct step step_from_code(const struct image *image, uint64_t address, uint64_t function_start,
                            uint64_t function_end) {
     AUTO_FREE struct search *search = NEW(struct search);
@@ -222,6 +243,11 @@ struct step step_from_code(const struct image *image, uint64_t address, uint64_t
         return step;
     if (address != function_end && explore(search, address, 0, &path))
         return step_from_return(&path, word);
+    // It never returns, as exit does not, and has no symbol.
+    search->start = function_start ? 0 : guess_function_start(image, address);
+    search->end = address + LONGEST_GUESS;
+    if (search->start && explore(search, search->start, address, &path))
+        step_from_entry(&path, word, &step);
     return step;
 }
 
@@ -240,6 +266,7 @@ bool step_from_signal_return(const struct image *image, uint64_t address, struct
             *step = (struct step){.signal_frame = true,
                                   .word_size = 8,
                                   .cfa = in_signal_context(REG_RSP),
+                                  .stack_pointer = {.origin = ORIGIN_CFA},
                                   .return_address = in_signal_context(REG_RIP),
                                   .frame_pointer = in_signal_context(REG_RBP)};
             return true;

@@ -23,11 +23,8 @@ struct walk {
     struct memory memory;
 };
 
-enum origin origin_of_register(uint64_t dwarf_number, uint8_t word_size) {
-    if (dwarf_number == (word_size == 8 ? (uint64_t)UNW_X86_64_RSP : I386_ESP))
-        return ORIGIN_STACK_POINTER;
-    bool frame = dwarf_number == (uint64_t)frame_pointer_register(word_size);
-    return frame ? ORIGIN_FRAME_POINTER : ORIGIN_UNKNOWN;
+int stack_pointer_register(uint8_t word_size) {
+    return word_size == 8 ? UNW_X86_64_RSP : I386_ESP;
 }
 
 int frame_pointer_register(uint8_t word_size) {
@@ -144,13 +141,14 @@ static bool evaluate(struct walk *walk, struct recipe recipe, uint64_t cfa, uint
 }
 
 static bool step_with_recipes(struct walk *walk, const struct step *step) {
-    uint64_t cfa, frame_pointer;
+    uint64_t cfa, stack_pointer, frame_pointer;
     if (!evaluate(walk, step->cfa, 0, &cfa) ||
+        !evaluate(walk, step->stack_pointer, cfa, &stack_pointer) ||
         !evaluate(walk, step->return_address, cfa, &walk->registers[UNW_X86_64_RIP]))
         return false;
     bool known = evaluate(walk, step->frame_pointer, cfa, &frame_pointer);
     walk->registers[UNW_X86_64_RBP] = known ? frame_pointer : 0;
-    walk->registers[UNW_X86_64_RSP] = cfa;
+    walk->registers[UNW_X86_64_RSP] = stack_pointer;
     return true;
 }
 

@@ -1,0 +1,3 @@
+// The same stacks in a 32-bit program.
+// build: gcc $FLAGS -m32 "$SRC" -o "$OUT"
+#include "tests/programs/stack_shapes.c"

@@ -36,7 +36,7 @@ tidy/%.c:
 	@clang-tidy --quiet $*.c -- $(LANGUAGE) $(TIDY_FLAGS)
 
 tidy/%.cpp:
-	@clang-tidy --quiet $*.cpp -- $(filter-out -std=%,$(LANGUAGE)) -std=gnu++17 $(TIDY_FLAGS)
+	@clang-tidy --quiet $*.cpp -- $(filter-out -std=% -D%,$(LANGUAGE)) -std=gnu++17 $(TIDY_FLAGS)
 
 format:
 	@$(if $(C_FILES),clang-format -i $(C_FILES))

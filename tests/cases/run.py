@@ -75,6 +75,7 @@ def kill_tree(pid: int) -> None:
 def execute(command: list[str], directory: Path, timeout: float) -> Optional[int]:
     scheduling = [os.sched_getscheduler(0), os.nice(0), *sorted(os.sched_getaffinity(0))]
     with open(directory / "stdout", "wb") as out, open(directory / "stderr", "wb") as err:
+        os.fchmod(out.fileno(), 0o666)  # a case that closes it may open it again
         child = subprocess.Popen(
             command,
             cwd=directory,
@@ -210,7 +211,8 @@ def main() -> int:
     options = parse_options()
     if not options.spread:
         targets = [f"{BUILD}/tests/cases/{case}" for case in options.cases]
-        subprocess.run(["make", "-s", "-C", str(ROOT), f"BUILD={BUILD}", *targets], check=True)
+        if status := subprocess.call(["make", "-s", "-C", str(ROOT), f"BUILD={BUILD}", *targets]):
+            return status
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     stage, failed = Path(tempfile.mkdtemp(prefix="trapline-cases.")), 0
     try:

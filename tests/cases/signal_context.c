@@ -1,15 +1,14 @@
 // A handler that interrupts a hot call sees a PC in a loaded object, an SP in the thread's stack
 // and a backtrace that reaches main.
-#include "stress.h"
+#include "storm.h"
 #include <dlfcn.h>
 #include <execinfo.h>
-#include <time.h>
 
 enum { SIGNALS = 1000 };
 static char *stack;
 static size_t stack_size;
 static void *in_main;
-static volatile long seen;
+static long calls;
 
 static int on_stack(void *p) {
     return (char *)p >= stack && (char *)p < stack + stack_size;
@@ -25,45 +24,37 @@ static void on_signal(int sig, siginfo_t *info, void *context) {
     REPEAT(depth)
         reaches_main |= frames[i] == in_main;
     CHECK(reaches_main);
-    seen++;
+    storm_seen++;
+}
+
+static void call(void) {
+    getppid();
+    calls++;
 }
 
 static __attribute__((noipa)) long run(void) {
-    timer_t timer;
-    long calls = HOT, delay = 10000;
     in_main = __builtin_return_address(0);
-    CHECK(timer_create(CLOCK_MONOTONIC, NULL, &timer) == 0);
+    storm_create();
 
     // Signals at arbitrary points of a hot loop.
     REPEAT(HOT)
-        getppid();
-    REPEAT(SIGNALS) {
-        struct itimerspec once = {.it_value.tv_nsec = delay};
-        CHECK(timer_settime(timer, 0, &once, NULL) == 0);
-        int n = 0;
-        for (; seen == i && n < 32; n++, calls++)
-            getppid();
-        while (seen == i) {
-        }
-        if (n < 3 && delay < 500000)
-            delay += delay / 8;
-        else if (delay > 500)
-            delay -= delay / 8;
-    }
+        call();
+    REPEAT(SIGNALS)
+        storm_round(call);
 
     // A signal raised by the hot call itself.
     pid_t self = getpid();
     REPEAT(HOT)
         CHECK(kill(self, 0) == 0);
-    CHECK(kill(self, SIGALRM) == 0 && seen == SIGNALS + 1);
+    CHECK(kill(self, SIGALRM) == 0 && storm_seen == SIGNALS + 1);
 
     // A signal that ends a blocked hot call.
     struct itimerspec periodic = {{0, 20000000}, {0, 20000000}};
     REPEAT(HOT)
         CHECK(poll(NULL, 0, 0) == 0);
-    CHECK(timer_settime(timer, 0, &periodic, NULL) == 0);
+    CHECK(timer_settime(storm_timer, 0, &periodic, NULL) == 0);
     CHECK(poll(NULL, 0, -1) == -1 && errno == EINTR);
-    CHECK(timer_delete(timer) == 0);
+    CHECK(timer_delete(storm_timer) == 0);
     signal(SIGALRM, SIG_IGN);
     return calls;
 }

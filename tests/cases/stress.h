@@ -56,7 +56,7 @@ static inline void expect_recorded(long least) {
 }
 
 // For a machine that lacks what the case is about. The runner believes it only of an untraced run.
-static inline _Noreturn void skip(const char *reason) {
+static inline __attribute__((noreturn)) void skip(const char *reason) {
     dprintf(1, "skip %s\n", reason);
     _exit(0);
 }
@@ -81,6 +81,52 @@ static inline int wait_status(pid_t pid, int flags) {
     return status;
 }
 
+static inline pid_t in_child(void (*fn)(void)) {
+    pid_t child = fork();
+    CHECK(child >= 0);
+    if (!child) {
+        fn();
+        _exit(0);
+    }
+    return child;
+}
+
+// The offset of a counter's file is the kernel's own count of the calls that tick() made.
+static inline int new_counter(void) {
+    int fd = memfd_create("counter", 0);
+    CHECK(fd >= 0);
+    return fd;
+}
+
+static inline long tick(int counter) {
+    return lseek(counter, 1, SEEK_CUR);
+}
+
+static inline void *hot_loop(void *arg) {
+    pid_t parent = getppid();
+    REPEAT(HOT - 1)
+        CHECK(getppid() == parent);
+    return arg;
+}
+
+static inline void hot_child(void) {
+    hot_loop(NULL);
+}
+
+// Makes FAMILY_CALLS calls of getppid: here, in a new thread and in a new process.
+#define FAMILY_CALLS (3 * HOT)
+static inline void hot_family(void) {
+    hot_loop(NULL);
+    CHECK(pthread_join(start(hot_loop, NULL), NULL) == 0);
+    CHECK(wait_status(in_child(hot_child), 0) == 0);
+}
+
+// A case that names itself in an `// outside:` line runs first with the tracer's command as its
+// arguments, prepares the surroundings and ends here.
+static inline void launch(char **argv) {
+    CHECK(execvp(argv[1], argv + 1) == 0);
+}
+
 static inline char *map(size_t size, int prot, int flags) {
     void *p = mmap(NULL, size, prot, flags | MAP_ANONYMOUS, -1, 0);
     CHECK(p != MAP_FAILED);
@@ -96,9 +142,15 @@ static inline char *proc_text(int tid, const char *file, char buf[256]) {
     return buf;
 }
 
+static inline char task_state(int tid) {
+    char buf[256];
+    return strrchr(proc_text(tid, "stat", buf), ')')[2];
+}
+
 // True once the task sleeps inside call nr, as opposed to sitting in a ptrace stop before it.
+// Yama lets a task ask this only of its own threads and descendants.
 static inline int blocked(int tid, int nr) {
     char buf[256];
     return tid && proc_text(tid, "syscall", buf)[0] != 'r' && atoi(buf) == nr &&
-           strrchr(proc_text(tid, "stat", buf), ')')[2] == 'S';
+           task_state(tid) == 'S';
 }

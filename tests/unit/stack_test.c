@@ -195,7 +195,7 @@ static void stacks_equal_libunwinds(void **state UNUSED) {
         "./shapes interrupted",
         "./shapes deep",
         "./names",
-        "/usr/bin/python3 -c 'import json, os; os.system(\"true\")'",
+        "/usr/bin/python3 -S -c 'import os; os.system(\"true\")'",
         "ls -l /usr >/dev/null"};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         expect(commands[i], "*", compare_with_libunwind);

@@ -68,7 +68,7 @@ static void keep_executable(struct mappings *mappings) {
     mappings->count = kept;
 }
 
-static void read_mappings(struct code_map *map, pid_t tid) {
+void code_map_read(struct code_map *map, pid_t tid) {
     map->fresh = true;
     struct mappings now;
     if (!mappings_read(tid, &now))
@@ -90,7 +90,7 @@ static void read_mappings(struct code_map *map, pid_t tid) {
 static struct site *find_site(struct code_map *map, pid_t tid, uint64_t address) {
     uint64_t mark = address & STACK_INTERRUPTED, within = mark ? address - mark : address - 1;
     if (!map->fresh || !mappings_find(&map->mappings, within))
-        read_mappings(map, tid);
+        code_map_read(map, tid);
     const struct mapping *mapping = mappings_find(&map->mappings, within);
     if (!mapping)
         return NULL;

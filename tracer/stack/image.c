@@ -39,7 +39,7 @@ static struct image *adopt(char *memory, size_t size) {
     struct image *image = NEW(struct image);
     image->memory = memory;
     image->size = size;
-    DL_APPEND(images, image);
+    LL_PREPEND(images, image);
     elf_version(EV_CURRENT);
     image->elf = elf_memory(memory, size);
     if (elf_kind(image->elf) != ELF_K_ELF) {
@@ -72,7 +72,7 @@ void image_free(struct image *image) {
     if (!image)
         return;
     elf_end(image->elf);
-    DL_DELETE(images, image);
+    LL_DELETE(images, image);
     munmap(image->memory, image->size);
     free(image);
 }

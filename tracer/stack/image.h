@@ -15,7 +15,7 @@ struct image {
     char *memory; // private and writable
     size_t size;
     uint8_t word_size;
-    struct image *prev, *next;
+    struct image *next;
 };
 
 // These give NULL for anything but an ELF file.

@@ -20,6 +20,8 @@ struct code_map *code_map_copy(const struct code_map *map); // for a forked chil
 void code_map_free(struct code_map *map);
 // Executable mappings have changed, so addresses must be looked up afresh.
 void code_map_invalidate(struct code_map *map);
+// Reads the mappings now. PR_SET_DUMPABLE can hide them, and the last ones read then stay in use.
+void code_map_read(struct code_map *map, pid_t tid);
 
 // Marks an address at which a signal interrupted the task, as opposed to one just past a call.
 #define STACK_INTERRUPTED (UINT64_C(1) << 63)

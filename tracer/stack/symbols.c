@@ -1,8 +1,6 @@
 #include "tracer/stack/symbols.h"
 
-#include "base/alloc.h"
-
-#include <libiberty/demangle.h>
+#include <libiberty/demangle.h> // declares the xstrndup that base/alloc.c defines
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>

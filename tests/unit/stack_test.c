@@ -29,6 +29,7 @@ struct session {
     void (*at_call)(struct session *session, const struct raw_stack *stack);
     struct stack_store *store;
     struct code_map *map;
+    bool omit_libc_lines;
     pid_t tid;
     int memory_fd;
     struct user_regs_struct registers;
@@ -154,6 +155,8 @@ static void trace(struct session *session, const char *command) {
     ptrace(PTRACE_CONT, child, 0, 0);
     session->sink.consume = count_definition;
     session->store = stack_store_new(&session->sink);
+    if (session->omit_libc_lines)
+        stack_store_omit_libc_lines(session->store);
     session->memory_fd = -1;
     while ((session->tid = waitpid(-1, &status, __WALL)) != child || WIFSTOPPED(status)) {
         assert_true(session->tid > 0);
@@ -259,6 +262,22 @@ static void signal_frames_are_crossed(void **state UNUSED) {
 static void i386_unwinds(void **state UNUSED) {
     expect("./i386 plain", "__kernel_vsyscall getppid leaf folded plain main * _start \n", NULL);
     expect("./i386 variable", "* leaf variable main * _start \n", NULL);
+}
+
+static void check_lines(struct session *session, const struct raw_stack *raw) {
+    const struct stack *stack =
+        stack_intern(session->map, session->tid, raw->addresses, raw->depth);
+    const struct location *const *locations = stack->locations;
+    assert_null(locations[0]->frames[0].file);
+    if (session->registers.orig_rax == SYS_getppid && strstr(locations[1]->object, folder))
+        buffer_append_text(&session->marked, basename(locations[1]->frames[0].file));
+}
+
+static void omitting_libcs_lines_keeps_the_programs(void **state UNUSED) {
+    struct session session = {.at_call = check_lines, .omit_libc_lines = true};
+    trace(&session, "./shapes plain");
+    assert_int_equal(fnmatch("getppid leaf *\nstack_shapes.c", buffer_text(&session.marked), 0), 0);
+    buffer_free(&session.marked);
 }
 
 static void names_are_demangled(void **state UNUSED) {
@@ -387,6 +406,7 @@ int main(void) {
         cmocka_unit_test(stripping_musl_keeps_the_callers),
         cmocka_unit_test(signal_frames_are_crossed),
         cmocka_unit_test(i386_unwinds),
+        cmocka_unit_test(omitting_libcs_lines_keeps_the_programs),
         cmocka_unit_test(names_are_demangled),
         cmocka_unit_test(a_name_that_expands_without_bound_stays_mangled),
         cmocka_unit_test(libraries_that_reuse_an_address_keep_their_names),

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -37,10 +38,16 @@ static char *undeleted_path(const struct mapping *mapping) {
     return xstrndup(mapping->path, length);
 }
 
+static bool is_glibc(const char *path) {
+    return fnmatch("libc.so.*", basename(path), 0) == 0 ||
+           fnmatch("ld-linux*", basename(path), 0) == 0;
+}
+
 static struct catalog_entry *add_entry(struct catalog *catalog, const char *key, const char *path) {
     struct catalog_entry *entry = NEW(struct catalog_entry);
     entry->key = xstrdup(key);
     entry->object.path = xstrdup(path);
+    entry->object.omit_lines = catalog->omit_libc_lines && is_glibc(path);
     LL_PREPEND2(catalog->all, entry, older);
     HASH_ADD_KEYPTR(hh, catalog->current, entry->key, strlen(key), entry);
     return entry;

@@ -10,6 +10,7 @@ struct catalog {
     struct catalog_entry *idle;    // open though no process maps them, oldest first
     size_t idle_count;
     struct object anonymous;
+    bool omit_libc_lines;
 };
 
 // An object stays open until it has been released as often as it was acquired or retained.

@@ -73,6 +73,10 @@ struct stack_store *stack_store_new(struct sink *sink) {
     return store;
 }
 
+void stack_store_omit_libc_lines(struct stack_store *store) {
+    store->catalog.omit_libc_lines = true;
+}
+
 void stack_store_free(struct stack_store *store) {
     if (!store)
         return;

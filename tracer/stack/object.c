@@ -78,8 +78,10 @@ static void load_names(struct object *object, pid_t tid) {
     GElf_Shdr header;
     if (!image_find_section(contents->image, ".debug_info", &header))
         contents->debug_image = debug_file_find(contents->image, object->path, tid, &debug_path);
-    contents->source = contents->debug_image ? source_open(contents->debug_image, debug_path, tid)
-                                             : source_open(contents->image, object->path, tid);
+    if (!object->omit_lines)
+        contents->source = contents->debug_image
+                               ? source_open(contents->debug_image, debug_path, tid)
+                               : source_open(contents->image, object->path, tid);
     if (!symbols_load(&contents->symbols, contents->image, SHT_SYMTAB) &&
         !symbols_load(&contents->symbols, contents->debug_image, SHT_SYMTAB))
         symbols_load(&contents->symbols, contents->image, SHT_DYNSYM);

@@ -12,6 +12,7 @@ struct object {
     char *path;                // or a label; NULL for anonymous memory
     struct contents *contents; // NULL while closed, and if the file cannot be read
     struct site *sites;
+    bool omit_lines;
 };
 
 // An address in an object. It outlasts the closing of the object.

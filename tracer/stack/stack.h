@@ -14,6 +14,9 @@ struct code_map;
 // EVENT_LOCATION and EVENT_STACK go to `sink`.
 struct stack_store *stack_store_new(struct sink *sink);
 void stack_store_free(struct stack_store *store); // after its code maps
+// Frames in glibc and its loader get names but no lines or inlined calls, which spares inflating
+// their debug files. Call it before the first stack.
+void stack_store_omit_libc_lines(struct stack_store *store);
 
 struct code_map *code_map_new(struct stack_store *store);
 struct code_map *code_map_copy(const struct code_map *map); // for a forked child

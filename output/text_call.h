@@ -17,9 +17,9 @@ struct text_style {
     bool descriptor_details;
 };
 
-// `read(3, `: the name, and the arguments that are known on entry.
+// `read(3`: the name, and the arguments that are known on entry.
 void text_append_entry(struct buffer *out, const struct call *call, const struct text_style *style);
-// `"abc", 4096)`: the rest. For a call that never returned, ` <unfinished ...>)` if any are left.
+// `, "abc", 4096)`: the rest. For a call that never returned, ` <unfinished ...>)` if any are left.
 void text_append_exit(struct buffer *out, const struct call *call, const struct text_style *style);
 // `3`, `-1 ENOENT (No such file or directory)`, `1 ([{fd=3, revents=POLLIN}])` or `?`.
 void text_append_result(struct buffer *out, const struct call *call,

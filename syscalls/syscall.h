@@ -60,7 +60,8 @@ struct decoder;
 
 // The arguments and result of a call, or of one of its commands: see syscalls/description.h.
 struct signature {
-    const struct field *args;
+    const struct field *args;              // ends with a NULL name; NULL if there are none
+    uint8_t raw_count;                     // so many more follow in hexadecimal, as arg1, arg2...
     const struct commands *commands;       // the arguments after `args` depend on a command
     const struct type *result;             // NULL for a plain number
     void (*note)(struct decoder *decoder); // emits what explains a successful result

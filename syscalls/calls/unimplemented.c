@@ -1,6 +1,8 @@
 // Numbers that no current kernel serves, and numbers without a name.
 #include "syscalls/description.h"
 
+const struct syscall described_unknown = {.id = SYSCALL_UNKNOWN, RAW_ARGS(SYSCALL_MAX_ARGS)};
+
 UNDECODED(sysfs, 0, 3);
 UNDECODED(create_module, 0, 2);
 UNDECODED(get_kernel_syms, 0, 1);
@@ -25,5 +27,3 @@ UNDECODED(prof, 0, 0);
 UNDECODED(profil, 0, 4);
 UNDECODED(stty, 0, 2);
 UNDECODED(ulimit, 0, 2);
-
-const struct syscall described_unknown = {.id = SYSCALL_UNKNOWN};

@@ -1,0 +1,91 @@
+#include "output/text_call.h"
+
+#include "output/text_values.h"
+#include "syscalls/decode.h"
+#include "syscalls/names.h"
+
+static struct decode_options options_of(const struct text_style *style) {
+    return (struct decode_options){style->string_limit, style->unabbreviated};
+}
+
+void text_append_entry(struct buffer *out, const struct call *call,
+                       const struct text_style *style) {
+    if (call->syscall->name) {
+        buffer_append_text(out, call->syscall->name);
+    } else {
+        buffer_append_text(out, "syscall_");
+        text_append_number(out, RADIX_HEX, call->number);
+    }
+    buffer_append_char(out, '(');
+    if (call->syscall->id == SYSCALL_restart_syscall) {
+        buffer_append_text(out, "<... resuming interrupted ");
+        buffer_append_text(out, call->resumes && call->resumes->name ? call->resumes->name
+                                                                     : "system call");
+        buffer_append_text(out, " ...>");
+    }
+    struct text_writer writer;
+    text_writer_start(&writer, out, style, call, PHASE_ENTRY);
+    decode_arguments(call, PHASE_ENTRY, options_of(style), &writer.emitter);
+}
+
+void text_append_exit(struct buffer *out, const struct call *call, const struct text_style *style) {
+    if (call->outcome == CALL_RETURNED) {
+        struct text_writer writer;
+        text_writer_start(&writer, out, style, call, PHASE_EXIT);
+        writer.group->started = decode_starts_on_entry(call);
+        decode_arguments(call, PHASE_EXIT, options_of(style), &writer.emitter);
+    } else if (decode_awaits_exit(call)) {
+        buffer_append_text(out, " <unfinished ...>");
+    }
+    buffer_append_char(out, ')');
+}
+
+static const char *restart_text(int error) {
+    switch (error) {
+    case ERESTARTSYS:
+        return "To be restarted if SA_RESTART is set";
+    case ERESTARTNOINTR:
+        return "To be restarted";
+    case ERESTARTNOHAND:
+        return "To be restarted if no handler";
+    case ERESTART_RESTARTBLOCK:
+        return "Interrupted by signal";
+    default:
+        return NULL;
+    }
+}
+
+static void append_error(struct buffer *out, int error) {
+    const char *name = errno_name(error);
+    const char *restart = restart_text(error);
+    if (name) {
+        buffer_append_text(out, restart ? "? " : "-1 ");
+        buffer_append_text(out, name);
+        buffer_append_text(out, " (");
+        buffer_append_text(out, restart ? restart : errno_text(error));
+    } else {
+        buffer_append_text(out, "-1 (errno ");
+        text_append_number(out, RADIX_UNSIGNED, (uint64_t)error);
+    }
+    buffer_append_char(out, ')');
+}
+
+void text_append_result(struct buffer *out, const struct call *call,
+                        const struct text_style *style) {
+    if (call->outcome != CALL_RETURNED) {
+        buffer_append_char(out, '?');
+    } else if (call_errno(call)) {
+        append_error(out, call_errno(call));
+    } else {
+        struct text_writer writer;
+        text_writer_start(&writer, out, style, call, PHASE_EXIT);
+        decode_result(call, options_of(style), &writer.emitter);
+    }
+}
+
+void text_append_siginfo(struct buffer *out, const siginfo_t *info,
+                         const struct text_style *style) {
+    struct text_writer writer;
+    text_writer_start(&writer, out, style, NULL, PHASE_ENTRY);
+    decode_siginfo(info, &writer.emitter);
+}

@@ -1,0 +1,147 @@
+// The ioctls of terminals, in the generic layout that most architectures share.
+#include "syscalls/decoder.h"
+#include "syscalls/types.h"
+
+#include <asm/termbits.h>
+
+static FLAGS(input_modes, 4, NULL, NAMED(IGNBRK, 0x1), NAMED(BRKINT, 0x2), NAMED(IGNPAR, 0x4),
+             NAMED(PARMRK, 0x8), NAMED(INPCK, 0x10), NAMED(ISTRIP, 0x20), NAMED(INLCR, 0x40),
+             NAMED(IGNCR, 0x80), NAMED(ICRNL, 0x100), NAMED(IUCLC, 0x200), NAMED(IXON, 0x400),
+             NAMED(IXANY, 0x800), NAMED(IXOFF, 0x1000), NAMED(IMAXBEL, 0x2000),
+             NAMED(IUTF8, 0x4000));
+static FLAGS(output_modes, 4, NULL, NAMED(OPOST, 0x1), NAMED(OLCUC, 0x2), NAMED(ONLCR, 0x4),
+             NAMED(OCRNL, 0x8), NAMED(ONOCR, 0x10), NAMED(ONLRET, 0x20), NAMED(OFILL, 0x40),
+             NAMED(OFDEL, 0x80));
+static FLAGS(control_modes, 4, NULL, NAMED(CSTOPB, 0x40), NAMED(CREAD, 0x80), NAMED(PARENB, 0x100),
+             NAMED(PARODD, 0x200), NAMED(HUPCL, 0x400), NAMED(CLOCAL, 0x800),
+             NAMED(CMSPAR, 0x40000000), NAMED(CRTSCTS, 0x80000000));
+static FLAGS(local_modes, 4, NULL, NAMED(ISIG, 0x1), NAMED(ICANON, 0x2), NAMED(XCASE, 0x4),
+             NAMED(ECHO, 0x8), NAMED(ECHOE, 0x10), NAMED(ECHOK, 0x20), NAMED(ECHONL, 0x40),
+             NAMED(NOFLSH, 0x80), NAMED(IEXTEN, 0x8000), NAMED(ECHOCTL, 0x200),
+             NAMED(ECHOPRT, 0x400), NAMED(ECHOKE, 0x800), NAMED(FLUSHO, 0x1000),
+             NAMED(PENDIN, 0x4000), NAMED(TOSTOP, 0x100), NAMED(EXTPROC, 0x10000));
+static ENUM(delay_of_newline, 4, NULL, NAMED(NL0, NL0), NAMED(NL1, NL1));
+static ENUM(delay_of_return, 4, NULL, NAMED(CR0, CR0), NAMED(CR1, CR1), NAMED(CR2, CR2),
+            NAMED(CR3, CR3));
+static ENUM(delay_of_tab, 4, NULL, NAMED(TAB0, TAB0), NAMED(TAB1, TAB1), NAMED(TAB2, TAB2),
+            NAMED(XTABS, XTABS));
+static ENUM(delay_of_backspace, 4, NULL, NAMED(BS0, BS0), NAMED(BS1, BS1));
+static ENUM(delay_of_vertical_tab, 4, NULL, NAMED(VT0, VT0), NAMED(VT1, VT1));
+static ENUM(delay_of_form_feed, 4, NULL, NAMED(FF0, FF0), NAMED(FF1, FF1));
+static ENUM(character_size, 4, NULL, NAMED(CS5, CS5), NAMED(CS6, CS6), NAMED(CS7, CS7),
+            NAMED(CS8, CS8));
+static ENUM(baud_rate, 4, "B???", NAMED(B0, 0), NAMED(B50, 1), NAMED(B75, 2), NAMED(B110, 3),
+            NAMED(B134, 4), NAMED(B150, 5), NAMED(B200, 6), NAMED(B300, 7), NAMED(B600, 8),
+            NAMED(B1200, 9), NAMED(B1800, 10), NAMED(B2400, 11), NAMED(B4800, 12), NAMED(B9600, 13),
+            NAMED(B19200, 14), NAMED(B38400, 15), NAMED(BOTHER, 0x1000), NAMED(B57600, 0x1001),
+            NAMED(B115200, 0x1002), NAMED(B230400, 0x1003), NAMED(B460800, 0x1004),
+            NAMED(B500000, 0x1005), NAMED(B576000, 0x1006), NAMED(B921600, 0x1007),
+            NAMED(B1000000, 0x1008), NAMED(B1152000, 0x1009), NAMED(B1500000, 0x100a),
+            NAMED(B2000000, 0x100b), NAMED(B2500000, 0x100c), NAMED(B3000000, 0x100d),
+            NAMED(B3500000, 0x100e), NAMED(B4000000, 0x100f));
+static ENUM(line_discipline, 1, "N_???", NAMED(N_TTY, 0), NAMED(N_SLIP, 1), NAMED(N_MOUSE, 2),
+            NAMED(N_PPP, 3), NAMED(N_STRIP, 4), NAMED(N_AX25, 5), NAMED(N_X25, 6),
+            NAMED(N_6PACK, 7), NAMED(N_MASC, 8), NAMED(N_R3964, 9), NAMED(N_PROFIBUS_FDL, 10),
+            NAMED(N_IRDA, 11), NAMED(N_SMSBLOCK, 12), NAMED(N_HDLC, 13), NAMED(N_SYNC_PPP, 14),
+            NAMED(N_HCI, 15), NAMED(N_GIGASET_M101, 16), NAMED(N_SLCAN, 17), NAMED(N_PPS, 18),
+            NAMED(N_V253, 19), NAMED(N_CAIF, 20), NAMED(N_GSM0710, 21), NAMED(N_TI_WL, 22),
+            NAMED(N_TRACESINK, 23), NAMED(N_TRACEROUTER, 24), NAMED(N_NCI, 25),
+            NAMED(N_SPEAKUP, 26), NAMED(N_NULL, 27));
+
+static const char *const character_names[] = {
+    "VINTR", "VQUIT", "VERASE", "VKILL",    "VEOF",     "VTIME",   "VMIN",   "VSWTC", "VSTART",
+    "VSTOP", "VSUSP", "VEOL",   "VREPRINT", "VDISCARD", "VWERASE", "VLNEXT", "VEOL2"};
+
+// An empty set of modes is shown as nothing at all.
+static void decode_modes(struct decoder *decoder, const struct type *type, uint64_t modes) {
+    if (modes) {
+        decode_scalar(decoder, type, modes);
+    } else {
+        emit_mark(decoder, VALUE_UNION);
+        emit_mark(decoder, VALUE_END);
+    }
+}
+
+static void decode_iflag(struct decoder *decoder, uint64_t modes) {
+    decode_modes(decoder, &type_input_modes, modes);
+}
+
+static void decode_lflag(struct decoder *decoder, uint64_t modes) {
+    decode_modes(decoder, &type_local_modes, modes);
+}
+
+static void decode_oflag(struct decoder *decoder, uint64_t modes) {
+    emit(decoder, &(struct value){.kind = VALUE_UNION, .number = modes});
+    decode_scalar(decoder, &type_delay_of_newline, modes & NLDLY);
+    decode_scalar(decoder, &type_delay_of_return, modes & CRDLY);
+    decode_scalar(decoder, &type_delay_of_tab, modes & TABDLY);
+    decode_scalar(decoder, &type_delay_of_backspace, modes & BSDLY);
+    decode_scalar(decoder, &type_delay_of_vertical_tab, modes & VTDLY);
+    decode_scalar(decoder, &type_delay_of_form_feed, modes & FFDLY);
+    decode_modes(decoder, &type_output_modes,
+                 modes & ~(uint64_t)(NLDLY | CRDLY | TABDLY | BSDLY | VTDLY | FFDLY));
+    emit_mark(decoder, VALUE_END);
+}
+
+static void decode_cflag(struct decoder *decoder, uint64_t modes) {
+    emit(decoder, &(struct value){.kind = VALUE_UNION, .number = modes});
+    decode_scalar(decoder, &type_baud_rate, modes & CBAUD);
+    if (modes & CIBAUD) {
+        emit_mark(decoder, VALUE_PHRASE);
+        decode_scalar(decoder, &type_baud_rate, (modes & CIBAUD) >> IBSHIFT);
+        emit_syntax(decoder, "<<IBSHIFT");
+        emit_mark(decoder, VALUE_END);
+    }
+    decode_scalar(decoder, &type_character_size, modes & CSIZE);
+    decode_modes(decoder, &type_control_modes, modes & ~(uint64_t)(CBAUD | CIBAUD | CSIZE));
+    emit_mark(decoder, VALUE_END);
+}
+
+static void decode_characters(struct decoder *decoder, struct bytes characters) {
+    emit_mark(decoder, VALUE_ARRAY);
+    for (size_t i = 0; i < characters.size; i++) {
+        emit_mark(decoder, VALUE_PHRASE);
+        emit_syntax(decoder, "[");
+        label(decoder, "index");
+        if (i < COUNT_OF(character_names))
+            emit_constant(decoder, RADIX_UNSIGNED, i, character_names[i]);
+        else
+            emit_number(decoder, RADIX_UNSIGNED, i);
+        emit_syntax(decoder, "]=");
+        decode_member(decoder, "value", &type_xchar, load(characters.data + i, 1));
+        emit_mark(decoder, VALUE_END);
+    }
+    emit_mark(decoder, VALUE_END);
+}
+
+static SCALAR(iflag, 4, decode_iflag);
+static SCALAR(oflag, 4, decode_oflag);
+static SCALAR(cflag, 4, decode_cflag);
+static SCALAR(lflag, 4, decode_lflag);
+static RECORD(characters, NCCS, decode_characters);
+
+#define TERMIOS_MEMBERS                                                                            \
+    MEMBER(c_iflag, iflag, 0), MEMBER(c_oflag, oflag, 4), MEMBER(c_cflag, cflag, 8),               \
+        MEMBER(c_lflag, lflag, 12), MINOR(c_line, line_discipline, 16),                            \
+        MINOR(c_cc, characters, 17)
+static STRUCT(termios, 36, TERMIOS_MEMBERS);
+static STRUCT(termios2, 44, TERMIOS_MEMBERS, MINOR(c_ispeed, uint, 36), MINOR(c_ospeed, uint, 40));
+static STRUCT(winsize, 8, MEMBER(ws_row, ushort, 0), MEMBER(ws_col, ushort, 2),
+              MEMBER(ws_xpixel, ushort, 4), MEMBER(ws_ypixel, ushort, 6));
+
+const struct commands terminal_requests = {
+    COMMANDS(COMMAND(TCGETS, 0x5401, ARGS(OUT(argp, termios))),
+             COMMAND(SNDCTL_TMR_START or TCSETS, 0x5402, ARGS(IN(argp, termios))),
+             COMMAND(SNDCTL_TMR_STOP or TCSETSW, 0x5403, ARGS(IN(argp, termios))),
+             COMMAND(SNDCTL_TMR_CONTINUE or TCSETSF, 0x5404, ARGS(IN(argp, termios))),
+             COMMAND(TIOCSCTTY, 0x540e, ARGS(ARG(argp, int))),
+             COMMAND(TIOCGPGRP, 0x540f, ARGS(OUT(argp, pid))),
+             COMMAND(TIOCSPGRP, 0x5410, ARGS(IN(argp, pid))),
+             COMMAND(TIOCGWINSZ, 0x5413, ARGS(OUT(argp, winsize))),
+             COMMAND(TIOCSWINSZ, 0x5414, ARGS(IN(argp, winsize))),
+             COMMAND(TCGETS2, 0x802c542a, ARGS(OUT(argp, termios2))),
+             COMMAND(TCSETS2, 0x402c542b, ARGS(IN(argp, termios2))),
+             COMMAND(TCSETSW2, 0x402c542c, ARGS(IN(argp, termios2))),
+             COMMAND(TCSETSF2, 0x402c542d, ARGS(IN(argp, termios2))),
+             COMMAND(TIOCGPTN, 0x80045430, ARGS(OUT(argp, int))),
+             COMMAND(TIOCSPTLCK, 0x40045431, ARGS(IN(argp, int))))};

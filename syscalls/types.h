@@ -1,0 +1,61 @@
+// The types that more than one family of calls uses.
+#pragma once
+
+#include "syscalls/description.h"
+
+// Numbers: signed, unsigned and hexadecimal.
+extern const struct type type_short, type_int, type_long, type_int64;
+extern const struct type type_uchar, type_ushort, type_uint, type_ulong, type_uint64;
+extern const struct type type_xchar, type_xint, type_xlong, type_xint64;
+extern const struct type type_address;
+
+extern const struct type type_fd, type_dirfd, type_new_fd, type_pid, type_uid;
+extern const struct type type_permissions, type_file_mode, type_device, type_device32;
+// The name of the command that the signature's SWITCH selects.
+extern const struct type type_command;
+
+extern const struct type type_path;
+extern const struct type type_long_string; // shown in full, as a path is
+extern const struct type type_string, type_buffer, type_binary;
+
+// calls/io.c
+extern const struct type type_iovecs, type_whence;
+// Iovecs whose buffers hold `filled` bytes in all.
+void decode_iovecs(struct decoder *decoder, uint64_t address, uint64_t count, uint64_t filled);
+// The `limit` of a step that copies iovecs.
+uint32_t iovec_limit(const struct detail *detail);
+
+// calls/message.c and calls/socket_address.c
+extern const struct type type_message, type_socket_address, type_address_family;
+
+// calls/socket_options.c
+extern const struct type type_socket_level, type_ucred;
+
+// calls/paths.c
+extern const struct type type_at_flags;
+
+// calls/poll.c
+extern const struct type type_epoll_events;
+
+// calls/scheduling.c
+extern const struct type type_rusage;
+
+// calls/signals.c and calls/siginfo.c
+extern const struct type type_signal, type_siginfo;
+extern const struct type type_sigset;       // eight bytes
+extern const struct type type_sized_sigset; // counted by an argument
+
+// calls/terminal.c
+extern const struct commands terminal_requests;
+
+// calls/time.c
+extern const struct type type_timespec, type_timeval, type_clock, type_ticks;
+// `/* 2027-01-02T16:30:27+0000 */`, if that is a time worth telling.
+void emit_date_comment(struct decoder *decoder, int64_t seconds, uint64_t nanoseconds);
+
+// arch/
+extern const struct type type_open_flags, type_descriptor_flags, type_map_flags, type_stat;
+extern const struct type type_epoll_event;
+
+// Whether open's flags call for a mode.
+bool open_flags_create(uint64_t flags);

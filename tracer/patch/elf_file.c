@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BLOCK_SIZE = 4096, BLOCK_COUNT = 16, LARGEST_CACHED_READ = 64 };
+enum { BLOCK_SIZE = 4096, BLOCK_COUNT = 16, LARGEST_CACHED_READ = 1024 };
 
 // Blocks overlap, so that a small read never needs two.
 struct elf_block {
@@ -63,7 +63,7 @@ const Elf64_Phdr *elf_file_segment(const struct elf_file *file, uint32_t type) {
 }
 
 const Elf64_Shdr *elf_file_section(struct elf_file *file, const char *name) {
-    char found[LARGEST_CACHED_READ];
+    char found[32];
     size_t size = strlen(name) + 1;
     if (file->header.e_shstrndx >= file->section_count || size > sizeof found)
         return NULL;

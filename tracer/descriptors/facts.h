@@ -15,5 +15,5 @@ struct descriptor_facts {
     // wanted, the recorder leaves other sockets and FILE_OTHER descriptors to the tracer.
     int32_t protocol;
     uint8_t local[FACTS_ADDRESS_SIZE];
-    uint8_t peer[FACTS_ADDRESS_SIZE]; // zero if not connected
+    uint8_t peer[FACTS_ADDRESS_SIZE]; // by SO_PEERNAME, which answers during a connect; or zero
 };

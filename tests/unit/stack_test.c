@@ -222,7 +222,7 @@ static void rules_walk_musl(void **state UNUSED) {
 }
 
 static void rules_walk_go(void **state UNUSED) {
-    static const char pattern[] = "*syscall.* main.leaf main.worker *runtime.goexit \n";
+    static const char pattern[] = "*syscall.Getppid main.leaf main.worker *runtime.goexit \n";
     expect_by_rules("./go", pattern);
     expect_by_rules("./go.stripped", pattern);
 }

@@ -2,8 +2,17 @@
 
 #include <string.h>
 
-#define MAGIC_1_18 0xfffffff0
-#define MAGIC_1_20 0xfffffff1
+struct go_layout {
+    uint32_t magic;
+    uint8_t flags; // offset in a function's record, whose lists follow three bytes later
+    uint8_t function_data_word;                     // in the runtime's description of the module
+    uint8_t inlined_size, inlined_name, inlined_at; // size of an inlined call, and offsets in it
+};
+
+static const struct go_layout layouts[] = {
+    {0xfffffff0, 37, 38, 20, 12, 16}, // Go 1.18
+    {0xfffffff1, 41, 40, 16, 4, 8},   // Go 1.20
+};
 
 // The words that follow the header's first eight bytes.
 enum header_word {
@@ -18,8 +27,9 @@ enum header_word {
 };
 
 // Offsets in a function's record.
-enum { NAME = 4, FRAME_SIZES = 16, FILES = 20, LINES = 24, UNIT = 32 };
-enum { FLAGS_1_18 = 37, FLAGS_1_20 = 41 };
+enum { NAME = 4, FRAME_SIZES = 16, FILES = 20, LINES = 24, STREAM_COUNT = 28, UNIT = 32 };
+// Places in its list of streams and in its list of data.
+enum { INLINED_STREAM = 2, INLINED_CALLS = 3 };
 enum { TOP_FRAME = 1 << 0, SWITCHES_STACKS = 1 << 1 };
 
 // Reads past the end give nothing, zero or NULL.
@@ -41,6 +51,22 @@ static const char *text_at(struct bytes bytes, uint64_t offset) {
     return bytes.size && memchr(bytes.data, 0, bytes.size) ? (const char *)bytes.data : NULL;
 }
 
+// The module's description has no symbol, but it begins with pointers to the table and its names.
+static struct bytes find_function_data(const struct image *image, uint64_t table_address,
+                                       uint64_t names_offset, const struct go_layout *layout) {
+    GElf_Shdr section;
+    if (!image_find_section(image, ".noptrdata", &section))
+        return (struct bytes){0};
+    struct bytes data = image_bytes_at(image, section.sh_addr);
+    size_t word = image->word_size;
+    for (size_t at = 0; at < data.size; at += word)
+        if (number_at(data, at, word) == table_address &&
+            number_at(data, at + word, word) == table_address + names_offset)
+            return image_bytes_at(image,
+                                  number_at(data, at + layout->function_data_word * word, word));
+    return (struct bytes){0};
+}
+
 void go_table_load(struct go_table *table, const struct image *image) {
     GElf_Shdr section;
     if (!image_find_section(image, ".gopclntab", &section) &&
@@ -48,7 +74,11 @@ void go_table_load(struct go_table *table, const struct image *image) {
         return;
     struct bytes all = image_bytes_at(image, section.sh_addr);
     uint64_t magic = number_at(all, 0, 4), words[HEADER_WORDS];
-    if (magic != MAGIC_1_18 && magic != MAGIC_1_20)
+    const struct go_layout *layout = NULL;
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        if (layouts[i].magic == magic)
+            layout = &layouts[i];
+    if (!layout)
         return;
     for (size_t i = 0; i < HEADER_WORDS; i++)
         words[i] = number_at(all, 8 + i * image->word_size, image->word_size);
@@ -61,7 +91,8 @@ void go_table_load(struct go_table *table, const struct image *image) {
         .function_count = words[FUNCTION_COUNT],
         .text_start = words[TEXT_START],
         .instruction_unit = (uint8_t)number_at(all, 6, 1),
-        .flags_offset = magic == MAGIC_1_18 ? FLAGS_1_18 : FLAGS_1_20,
+        .function_data = find_function_data(image, section.sh_addr, words[NAMES_OFFSET], layout),
+        .layout = layout,
     };
     if (!table->text_start && image_find_section(image, ".text", &section))
         table->text_start = section.sh_addr;
@@ -101,6 +132,22 @@ static uint64_t start_of(const struct go_table *table, uint64_t function) {
     return table->text_start + number_at(table->functions, function * 8, 4);
 }
 
+static void find_inlined(const struct go_table *table, struct bytes record, uint64_t into,
+                         struct go_position *position) {
+    const struct go_layout *layout = table->layout;
+    uint64_t streams = layout->flags + 3, stream_count = number_at(record, STREAM_COUNT, 4);
+    if (stream_count <= INLINED_STREAM || number_at(record, streams - 1, 1) <= INLINED_CALLS)
+        return;
+    int32_t index = value_at(table, record, streams + 4 * INLINED_STREAM, into);
+    uint64_t calls = number_at(record, streams + 4 * (stream_count + INLINED_CALLS), 4);
+    struct bytes call = skip(table->function_data, calls + (uint64_t)index * layout->inlined_size);
+    const char *name = text_at(table->names, number_at(call, layout->inlined_name, 4));
+    if (index < 0 || !call.size || !name)
+        return;
+    position->function = name;
+    position->inlined_at = position->function_start + number_at(call, layout->inlined_at, 4);
+}
+
 bool go_table_find(const struct go_table *table, uint64_t address, struct go_position *position) {
     uint64_t low = 0, high = table->function_count;
     if (address < start_of(table, low) || address >= start_of(table, high))
@@ -126,8 +173,9 @@ bool go_table_find(const struct go_table *table, uint64_t address, struct go_pos
         position->line = (uint32_t)line;
     }
     // Only the new thread switches stacks in clone, and its own stack ends before it gets there.
-    if (number_at(record, table->flags_offset, 1) & (TOP_FRAME | SWITCHES_STACKS) &&
+    if (number_at(record, table->layout->flags, 1) & (TOP_FRAME | SWITCHES_STACKS) &&
         strcmp(position->function, "runtime.clone") != 0)
         position->frame_size = -1;
+    find_inlined(table, record, into, position);
     return true;
 }

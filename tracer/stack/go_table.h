@@ -5,16 +5,18 @@
 
 struct go_table {
     struct bytes names, units, files, values, functions;
-    uint64_t function_count; // 0 if the file has no table
+    struct bytes function_data; // empty if it was not found
+    uint64_t function_count;    // 0 if the file has no table
     uint64_t text_start;
     uint8_t instruction_unit;
-    uint8_t flags_offset; // in a function's record
+    const struct go_layout *layout;
 };
 
 struct go_position {
     const char *function, *file; // may be NULL
     uint32_t line;
-    uint64_t function_start;
+    uint64_t function_start; // of the real function
+    uint64_t inlined_at;     // an address that stands for the call, if `function` was inlined; or 0
     int32_t frame_size; // below the return address; negative if no caller can be found from here
 };
 

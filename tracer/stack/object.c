@@ -141,6 +141,18 @@ bool site_find_step(struct site *site, pid_t tid) {
     return site->has_step;
 }
 
+static void describe_go(const struct go_table *table, uint64_t address,
+                        struct source_frames *frames) {
+    struct go_position go;
+    for (; address && frames->count < STACK_MAX_DEPTH && go_table_find(table, address, &go);
+         address = go.inlined_at) {
+        char *file = go.file ? xstrdup(go.file) : NULL;
+        APPEND(frames->items, frames->count,
+               (struct source_frame){xstrdup(go.function), file, go.line});
+        frames->function_start = go.function_start;
+    }
+}
+
 static void find_frames(struct site *site, struct place place, pid_t tid,
                         struct source_frames *frames) {
     struct contents *contents = site->object->contents;
@@ -152,17 +164,13 @@ static void find_frames(struct site *site, struct place place, pid_t tid,
         place.within = place.next;
     if (contents->source)
         source_describe(contents->source, place.within, frames);
-    struct go_position go;
-    if (!frames->count && go_table_find(&contents->go, place.within, &go)) {
-        APPEND(frames->items, frames->count,
-               (struct source_frame){xstrdup(go.function), go.file ? xstrdup(go.file) : NULL,
-                                     go.line});
-        frames->function_start = go.function_start;
-    }
+    if (!frames->count)
+        describe_go(&contents->go, place.within, frames);
     if (!frames->count)
         APPEND(frames->items, frames->count, (struct source_frame){0});
     struct source_frame *real = &frames->items[frames->count - 1];
     struct symbol symbol = symbols_find(&contents->symbols, place.within);
+    struct go_position go;
     // Go's symbols carry linker suffixes that its own tracebacks leave out.
     if (symbol.name && !(real->function && go_table_find(&contents->go, place.within, &go))) {
         free((char *)real->function);

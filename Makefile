@@ -2,12 +2,15 @@
 # make demo   traces and summarises a real command
 # make test   runs every suite, or those named by ONLY='name ...'
 # make lint   checks format, types and the direction of includes, in all files or in FILES='...'
-# make format, make bench, make soak, make clean
+# make bench  times trapline beside STRACE=, on all workloads or on WORKLOAD='...' and MODE='...'
+# make soak   runs the long tests in tests/soak
+# make format, make clean
 #
 # Sources, tests and test programs are found by wildcard.
 
 CFLAGS ?= -O2 -g
 BUILD ?= build
+STRACE ?= strace
 JOBS ?= $(shell nproc)
 
 # Builds in parallel, unless the caller chose a level of its own.
@@ -15,7 +18,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS
 
 .DELETE_ON_ERROR:
 .SUFFIXES:
-.PHONY: all demo clean
+.PHONY: all demo bench clean
 
 all: $(BUILD)/trapline
 
@@ -26,6 +29,12 @@ demo:
 	@+$(SUBMAKE) all
 	$(BUILD)/trapline -T cat /etc/os-release >/dev/null
 	$(BUILD)/trapline -c find /usr/include -name '*.h' >/dev/null
+
+bench:
+	@scripts/packages install build test
+	@+$(SUBMAKE) -s all
+	@bench/run.py --trapline $(BUILD)/trapline --strace $(STRACE) $(addprefix -w ,$(WORKLOAD)) \
+		$(addprefix -m ,$(MODE))
 
 clean:
 	rm -rf $(BUILD)

@@ -1,6 +1,6 @@
 # Unit tests, the programs that tests trace, and the commands that run them.
 
-.PHONY: test test-programs
+.PHONY: test soak test-programs
 
 programs_in = $(wildcard $(addprefix $1/*.,c cpp go rs S))
 built = $(addprefix $(BUILD)/,$(basename $1))
@@ -23,6 +23,12 @@ test:
 		$(if $(filter tests/cases/%,$(TRACING_SUITES)),$(CASES))
 	@BUILD=$(abspath $(BUILD)) JOBS=$(JOBS) scripts/run-tests $(TRACING_SUITES) $(UNIT_TESTS)
 
+soak:
+	@scripts/packages install build test soak
+	@+$(SUBMAKE) -s all test-programs
+	@BUILD=$(abspath $(BUILD)) JOBS=1 SUITE_TIMEOUT=7200 scripts/run-tests \
+		$(if $(ONLY),$(ONLY:%=tests/soak/%.bats),$(wildcard tests/soak/*.bats))
+
 test-programs: $(PROGRAMS)
 
 # From an archive, a unit test takes only the objects that it uses.
@@ -39,7 +45,7 @@ $(call built,$(UNIT_SOURCES)): %: %.o $(BUILD)/unit-support.a $(BUILD)/product.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
 
 define program_rule
-$(call built,$1): $1 $(wildcard $(dir $1)*.h) scripts/build-program
+$(call built,$1): $1 $(wildcard $(dir $1)*.h) tests/cases/stress.h scripts/build-program
 	@mkdir -p $$(@D)
 	scripts/build-program $$< $$@
 endef

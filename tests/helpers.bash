@@ -5,6 +5,8 @@
 #   each_engine COMMAND...   runs a command or function once per engine, each in a new directory
 #   unprivileged COMMAND...  runs a program as `nobody` if we are root, and as ourselves otherwise
 #   "${UNPRIVILEGED[@]}"     the same as a prefix, for `timeout` or where $! must be the program
+#   background COMMAND...    starts a program, and leaves its pid in $!
+#   has_ended PID            true for a zombie too
 #   await COMMAND...         retries a command until it succeeds, for up to ten seconds
 #   calls_in TABLE NAME      prints a syscall's count from a -c table
 #   same ACTUAL EXPECTED     compares two strings, and shows both if they differ
@@ -47,6 +49,40 @@ each_engine() {
         TRAPLINE_ENGINE=$engine "$@"
     done
     cd "$start" || return
+}
+
+# Usage: kill_descendants PID
+kill_descendants() {
+    local child
+    for child in $(pgrep -P "$1"); do
+        ((child != BASHPID)) || continue
+        kill_descendants "$child"
+        kill -KILL "$child" 2>/dev/null || true
+    done
+}
+
+# After a time-out bats ends only a test's direct children, and then waits for the others' output.
+bats_kill_childprocesses_of() {
+    kill_descendants "$1"
+}
+
+# The program inherits SIGINT as it would in the foreground.
+background() {
+    env --default-signal=INT,QUIT "$@" 3>&- &
+}
+
+# Usage: state_of PID. Prints the state's letter, or nothing once the process is gone.
+state_of() {
+    sed -n 's/^State:\t\(.\).*/\1/p' "/proc/$1/status" 2>/dev/null || true
+}
+
+# Usage: tracer_of PID. Prints nothing for an untraced process.
+tracer_of() {
+    sed -n 's/^TracerPid:\t\([1-9].*\)/\1/p' "/proc/$1/status"
+}
+
+has_ended() {
+    [[ $(state_of "$1") =~ ^Z?$ ]]
 }
 
 unprivileged() {

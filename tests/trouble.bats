@@ -1,0 +1,134 @@
+# When the tracer is in trouble or must leave early, the program is not harmed.
+
+load helpers
+load until_stopped
+
+# Usage: one_message FILE PATTERN
+one_message() {
+    cat "$1"
+    same "$(wc -l <"$1")" 1
+    grep -qE "^trapline: .*$2" "$1"
+}
+
+# Usage: survives_output_error PATTERN COMMAND...
+survives_output_error() {
+    background "${@:2}" "$WORKER" 2>messages
+    await test -s messages
+    worker_finishes
+    await has_ended $!
+    if wait $!; then false; fi
+    one_message messages "$1"
+}
+
+@test "a full disk gives one message and a failure status, and the program runs on" {
+    each_engine survives_output_error 'No space left on device' "$TRAPLINE" -o /dev/full
+}
+
+@test "so does the limit on file size" {
+    each_engine survives_output_error 'File too large' prlimit --fsize=4096 "$TRAPLINE" -o log
+}
+
+@test "so does a closed pipe" {
+    check() {
+        mkfifo pipe
+        background head -1 pipe >/dev/null
+        survives_output_error 'Broken pipe' "$TRAPLINE" -o pipe
+    }
+    each_engine check
+}
+
+@test "a table that cannot be written gives one message and a failure status" {
+    check() {
+        run ! "$TRAPLINE" -c -o /dev/full touch ran
+        echo "$output" >messages
+        one_message messages 'No space left on device'
+        [ -e ran ]
+    }
+    each_engine check
+}
+
+@test "when the pipe on stderr closes, the program runs on" {
+    check() {
+        touch stop
+        "$TRAPLINE" "$WORKER" 2>&1 | head -1
+        ((PIPESTATUS[0] != 0))
+        await test -e finished
+    }
+    each_engine check
+}
+
+@test "trapline waits for a daemon, and says nothing when not on a terminal" {
+    check() {
+        background "$TRAPLINE" -c -o table "$WORKER" daemon 2>messages
+        local tracer=$!
+        worker_pid
+        sleep 0.2
+        run ! has_ended "$tracer"
+        worker_finishes
+        ends_with 0 "$tracer"
+        same "$(calls_in table getppid)" 1500
+        same "$(<messages)" ''
+    }
+    each_engine check
+}
+
+@test "on a terminal it names the daemon once, and Ctrl-C returns without killing it" {
+    check() {
+        on_terminal "type:$TRAPLINE -c -o table $WORKER daemon" 'until:test -e worker.pid' \
+            'see:^trapline: .*until_stopped' ctrl:c see:prompt | tee screen
+        ((PIPESTATUS[0] == 0))
+        same "$(grep -c "^trapline: .*\\b$(worker_pid)\\b" screen)" 1
+        same "$(calls_in table getppid)" 500
+        worker_finishes
+    }
+    each_engine check
+}
+
+@test "after Ctrl-C the tracer holds no pipe open, and ends with the last survivor" {
+    check() {
+        mkfifo pipe
+        background cat pipe
+        local reader=$! tracer
+        background "$TRAPLINE" -c -o table "$WORKER" daemon >pipe 2>&1
+        tracer=$(tracer_of "$(worker_pid)")
+        kill -INT $!
+        await has_ended $!
+        await has_ended "$reader"
+        worker_finishes
+        await has_ended "$tracer"
+    }
+    each_engine check
+}
+
+@test "the tracer's death leaves no program behind with a filter and no tracer" {
+    check() {
+        background "$TRAPLINE" -o log "$WORKER"
+        local worker
+        worker=$(worker_pid)
+        kill -KILL "$(tracer_of "$worker")"
+        await has_ended $!
+        if wait $!; then false; fi
+        [[ $TRAPLINE_ENGINE == ptrace ]] || await has_ended "$worker"
+    }
+    each_engine check
+}
+
+@test "an attached process gets no filter, and outlives a killed tracer" {
+    background "$WORKER"
+    local worker filters
+    worker=$(worker_pid)
+    filters=$(grep ^Seccomp "/proc/$worker/status")
+    background "$TRAPLINE" -o log -p "$worker"
+    await grep -qs ^access log
+    same "$(grep ^Seccomp "/proc/$worker/status")" "$filters"
+    kill -KILL "$(tracer_of "$worker")"
+    worker_finishes
+}
+
+@test "a second tracer's refusal is explained" {
+    check() {
+        run "$TRAPLINE" -o log strace -o inner true
+        grep -E '^trapline: .*(ptrace|tracer)' <<<"$output"
+    }
+    each_engine check
+}

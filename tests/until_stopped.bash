@@ -1,0 +1,34 @@
+# For tests that act on the until_stopped program while it runs.
+
+export WORKER=$PROGRAMS/until_stopped
+
+worker_pid() {
+    await test -e worker.pid
+    cat worker.pid
+}
+
+# Lets the worker finish, and requires that its calls worked to the end.
+worker_finishes() {
+    touch stop
+    await test -e finished
+}
+
+# Usage: ends_with STATUS PID, for a process started by `background`
+ends_with() {
+    local status=0
+    await has_ended "$2"
+    wait "$2" || status=$?
+    same "$status" "$1"
+}
+
+on_terminal() {
+    "$ROOT/tests/terminal.py" "$@" 3>&-
+}
+
+teardown() {
+    local file pid
+    while read -r file; do
+        pid=$(<"$file")
+        [[ ! /proc/$pid/exe -ef $WORKER ]] || kill -KILL "$pid"
+    done < <(find "$BATS_TEST_TMPDIR" -name worker.pid)
+}

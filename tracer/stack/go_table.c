@@ -55,7 +55,8 @@ static const char *text_at(struct bytes bytes, uint64_t offset) {
 static struct bytes find_function_data(const struct image *image, uint64_t table_address,
                                        uint64_t names_offset, const struct go_layout *layout) {
     GElf_Shdr section;
-    if (!image_find_section(image, ".noptrdata", &section))
+    if (!image_find_section(image, ".go.module", &section) && // from Go 1.26
+        !image_find_section(image, ".noptrdata", &section))
         return (struct bytes){0};
     struct bytes data = image_bytes_at(image, section.sh_addr);
     size_t word = image->word_size;

@@ -20,12 +20,14 @@ bool settle_tracing(struct settings *settings, struct error *error);
 option_handler handle_trace, handle_trace_fds, handle_trace_path, handle_path_glob, handle_signal,
     handle_status, handle_successful_only, handle_failed_only, handle_errno, handle_slower_than,
     handle_inject, handle_fault;
+bool parse_descriptor_set(struct number_set *set, const char *text, struct error *error);
 bool settle_selection(struct settings *settings, struct error *error);
 
 // output_options.c
 option_handler handle_output, handle_quiet, handle_columns, handle_string_limit, handle_clock,
     handle_relative_times, handle_durations, handle_abbrev, handle_no_abbrev, handle_hex,
-    handle_strings_in_hex, handle_constant_style, handle_decode_fds;
+    handle_strings_in_hex, handle_constant_style, handle_decode_fds, handle_raw, handle_read,
+    handle_write, handle_colour, handle_decode_pids;
 bool settle_output(struct settings *settings, struct error *error);
 
 // summary_options.c

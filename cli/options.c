@@ -66,6 +66,13 @@ const struct option_row option_rows[] = {
     {0, {"strings-in-hex"}, "[WHICH]", .handle = handle_strings_in_hex},
     {'X', {"const-print-style"}, "STYLE", .handle = handle_constant_style},
     {0, {"abbrev"}, "SET", NULL, handle_abbrev, .qualifiers = {"abbrev", "a"}},
+    {0, {"raw"}, "SET", NULL, handle_raw, .qualifiers = {"raw", "x"}},
+    {0, {"read"}, "SET", NULL, handle_read, .qualifiers = {"read", "reads", "r"}},
+    {0, {"write"}, "SET", NULL, handle_write, .qualifiers = {"write", "writes", "w"}},
+    {0, {"color"}, "[WHEN]", .handle = handle_colour},
+    {'Y', FLAG(text.task_names)},
+    {0, {"decode-pids"}, "comm", NULL,
+     handle_decode_pids, .qualifiers = {"decode-pids", "decode-pid"}},
     {0, {"always-show-pid"}, FLAG(always_show_pid)},
 
     {.group = "Summaries"},

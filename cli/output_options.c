@@ -3,7 +3,9 @@
 #include "cli/destination.h"
 #include "cli/handlers.h"
 
+#include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 // Limits that keep one line within memory.
 enum { MAX_STRING_LIMIT = (1 << 30) - 1, MAX_RESULT_COLUMN = 1 << 16 };
@@ -161,6 +163,46 @@ bool handle_decode_fds(struct settings *settings, const char *argument, struct e
     return valid;
 }
 
+bool handle_raw(struct settings *settings, const char *argument, struct error *error) {
+    return syscall_set_parse(&settings->text.raw, argument, error);
+}
+
+bool handle_read(struct settings *settings, const char *argument, struct error *error) {
+    settings->text.dumps = true;
+    return parse_descriptor_set(&settings->text.dumped_reads, argument, error);
+}
+
+bool handle_write(struct settings *settings, const char *argument, struct error *error) {
+    settings->text.dumps = true;
+    return parse_descriptor_set(&settings->text.dumped_writes, argument, error);
+}
+
+bool handle_decode_pids(struct settings *settings, const char *argument, struct error *error) {
+    static const struct keyword kinds[] = {{"comm", 1}, {0}};
+    unsigned bits = 0;
+    bool valid = parse_keyword_set(argument, kinds, &bits, error);
+    settings->text.task_names = bits & 1;
+    return valid;
+}
+
+bool handle_colour(struct settings *settings, const char *argument, struct error *error) {
+    static const struct keyword choices[] = {
+        {"auto", COLOUR_AUTO}, {"always", COLOUR_ALWAYS}, {"never", COLOUR_NEVER}, {0}};
+    unsigned choice = COLOUR_AUTO;
+    bool valid = !argument || parse_keyword(argument, choices, &choice, error);
+    settings->colour = choice;
+    return valid;
+}
+
+static bool choose_colour(const struct settings *settings) {
+    if (settings->colour != COLOUR_AUTO)
+        return settings->colour == COLOUR_ALWAYS;
+    const char *no_colour = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    return !settings->output && !(no_colour && *no_colour) && terminal &&
+           strcmp(terminal, "dumb") != 0 && isatty(STDERR_FILENO);
+}
+
 static enum pid_style choose_pid_style(const struct settings *settings) {
     const struct tracer_config *tracer = &settings->tracer;
     if (settings->always_show_pid)
@@ -179,6 +221,7 @@ bool settle_output(struct settings *settings, struct error *error) {
     struct text_options *text = &settings->text;
     text->messages_only = !settings_show_calls(settings);
     text->pids = choose_pid_style(settings);
+    text->colour = choose_colour(settings);
     text->attach = settings->attach;
     text->hidden_signals = &settings->selection.hidden_signals;
     if (!settings->quiet_given && settings->output && settings->tracer.program)

@@ -18,6 +18,7 @@ static void add_text(struct reports *reports) {
         report.needs = (struct detail){
             .memory = true,
             .unabbreviated = reports->settings->any_unabbreviated,
+            .whole_transfers = text->dumps,
             .string_limit = text->style.string_limit,
             .files = text->style.descriptor_paths,
             .endpoints = text->style.descriptor_details,

@@ -21,10 +21,14 @@ static bool parse_descriptor(const char *text, int *fd, struct error *error) {
     return valid;
 }
 
+bool parse_descriptor_set(struct number_set *set, const char *text, struct error *error) {
+    return number_set_parse(set, text, parse_descriptor, error);
+}
+
 bool handle_trace_fds(struct settings *settings, const char *argument, struct error *error) {
     struct targets *targets = &settings->selection.targets;
     targets->by_descriptor = true;
-    return number_set_parse(&targets->descriptors, argument, parse_descriptor, error);
+    return parse_descriptor_set(&targets->descriptors, argument, error);
 }
 
 bool handle_trace_path(struct settings *settings, const char *argument,

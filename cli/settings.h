@@ -7,6 +7,8 @@
 #include "summary/report/count_table.h"
 #include "tracer/tracer.h"
 
+enum colour_choice { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
+
 // Settings last as long as the process, and may point into its arguments.
 struct settings {
     bool as_strace; // run through a link of that name
@@ -36,6 +38,7 @@ struct settings {
     bool separate_files;
 
     struct text_options text;
+    enum colour_choice colour;
     bool always_show_pid;
     bool any_unabbreviated;
     bool quiet_given;

@@ -25,6 +25,11 @@ enum quiet {
 struct text_options {
     struct text_style style;
     struct syscall_set unabbreviated;
+    struct syscall_set raw;                        // shown as plain numbers
+    bool dumps;                                    // whether the next two sets apply
+    struct number_set dumped_reads, dumped_writes; // descriptors
+    bool colour;
+    bool task_names;     // after the pid that starts a line
     bool messages_only;  // no lines for calls, signals and exits
     unsigned quiet;      // enum quiet bits
     const pid_t *attach; // the tasks named by -p, as many as the run says; may be NULL

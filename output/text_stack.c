@@ -1,16 +1,13 @@
 #include "output/text_stack.h"
 
+#include "output/text_quote.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
 // Names come from the traced program, and must not reach a terminal as control sequences.
 static void append_name(struct buffer *out, const char *name) {
-    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
-        if (*at >= ' ' && *at <= '~')
-            buffer_append_char(out, (char)*at);
-        else
-            buffer_printf(out, "\\%03o", *at);
-    }
+    text_append_escaped(out, name, strlen(name), HEX_NEVER, false);
 }
 
 static void append_location(struct buffer *out, const struct location *location) {

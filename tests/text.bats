@@ -97,6 +97,37 @@ has_form() {
     has_form '\[  80\] \[0000[0-9a-f]{12}\] CALL' -ni
 }
 
+@test "raw= shows plain numbers" {
+    has_form 'chdir\(0x[0-9a-f]+\) = 0' -e raw=chdir
+    traced -a0 -e raw=all -e openat,mmap -- sync:a >log
+    grep -Ex 'openat\(0xffffff9c, 0x[0-9a-f]+, 0x41, 0x1b6\) = 0x3' log
+}
+
+check_dumps() {
+    "$TRAPLINE" -qq -a0 -s2 -o log -e write -e write=1 /bin/echo 'seventeen letters' >/dev/null
+    diff - log <<'END'
+write(1, "se"..., 18) = 18
+ | 00000  73 65 76 65 6e 74 65 65  6e 20 6c 65 74 74 65 72  seventeen letter |
+ | 00010  73 0a                                             s.               |
+END
+    echo hi | "$TRAPLINE" -o log -e read -e read=0 head -c9
+    same "$(grep '^ ' log)" ' | 00000  68 69 0a                                          hi.              |'
+}
+
+@test "read= and write= dump whole transfers" {
+    each_engine check_dumps
+}
+
+@test "colour does not move the column" {
+    traced --color=always -e chdir -- chdir:/ chdir:/none >coloured
+    grep -F $'\e[31m-1 ENOENT' coloured
+    same "$(sed $'s/\e\\[[0-9]*m//g' coloured)" "$(traced -e chdir -- chdir:/ chdir:/none)"
+}
+
+@test "-Y names the task" {
+    has_form '[0-9]+<steps> CALL' -Y --always-show-pid
+}
+
 @test "-k names the caller's source line" {
     traced -k -e chdir -- chdir:/ >log
     grep -E '^ > .*libc.*\(syscall\+0x[0-9a-f]+\) \[0x[0-9a-f]+\]' log

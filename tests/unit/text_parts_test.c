@@ -35,8 +35,8 @@ static void stacks_show_inlining_and_keep_names_harmless(UNUSED void **state) {
         AUTO_BUFFER struct buffer out = {0};
         text_append_stack(&out, &texts, &stack);
         assert_string_equal(buffer_text(&out),
-                            " > /bin/\\033[2J(inner) [0x1234] at a.h:3 (inlined)\n"
-                            " > /bin/\\033[2J(outer+0x12) [0x1234] at a\\012.c:9\n"
+                            " > /bin/\\33[2J(inner) [0x1234] at a.h:3 (inlined)\n"
+                            " > /bin/\\33[2J(outer+0x12) [0x1234] at a\\n.c:9\n"
                             " > [anonymous]() [0x7000]\n"
                             " > too many stack frames\n");
     }

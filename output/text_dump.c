@@ -1,0 +1,70 @@
+#include "output/text_dump.h"
+
+#include "output/text_time.h"
+#include "syscalls/decode.h"
+
+enum { ROW_BYTES = 16, LEAST_OFFSET_DIGITS = 5 };
+
+struct dump {
+    struct emitter emitter;
+    struct buffer *out;
+    bool vectored;
+    size_t seen; // buffers if vectored, and otherwise values
+};
+
+static void append_hex(struct buffer *out, size_t value, int digits) {
+    while (digits--)
+        buffer_append_char(out, "0123456789abcdef"[(value >> 4 * digits) & 0xf]);
+}
+
+static void append_row(struct buffer *out, const unsigned char *bytes, size_t count) {
+    for (size_t i = 0; i < ROW_BYTES; i++) {
+        buffer_append_text(out, i % (ROW_BYTES / 2) ? " " : "  ");
+        if (i < count)
+            append_hex(out, bytes[i], 2);
+        else
+            buffer_append_text(out, "  ");
+    }
+    buffer_append_text(out, "  ");
+    for (size_t i = 0; i < ROW_BYTES; i++) {
+        unsigned char byte = i < count ? bytes[i] : ' ';
+        buffer_append_char(out, (char)(byte >= ' ' && byte <= '~' ? byte : '.'));
+    }
+    buffer_append_text(out, " |");
+}
+
+static void append_rows(struct buffer *out, const char *bytes, size_t length) {
+    int digits = LEAST_OFFSET_DIGITS;
+    while ((length - 1) >> 4 * digits)
+        digits++;
+    for (size_t offset = 0; offset < length; offset += ROW_BYTES) {
+        buffer_append_text(out, "\n | ");
+        append_hex(out, offset, digits);
+        append_row(out, (const unsigned char *)bytes + offset, MIN(length - offset, ROW_BYTES));
+    }
+}
+
+// The data is each iov_base, or else the second argument.
+static void dump_value(struct emitter *emitter, const struct value *value) {
+    struct dump *dump = CONTAINER_OF(emitter, struct dump, emitter);
+    if (dump->vectored && !(value->name && strcmp(value->name, "iov_base") == 0))
+        return;
+    size_t index = dump->seen++;
+    if (value->kind != VALUE_STRING || !value->length || (!dump->vectored && index != 1))
+        return;
+    if (dump->vectored) {
+        buffer_append_text(dump->out, "\n * ");
+        text_append_padded(dump->out, value->length, 0, ' ');
+        buffer_append_text(dump->out, " bytes in buffer ");
+        text_append_padded(dump->out, index, 0, ' ');
+    }
+    append_rows(dump->out, value->text, value->length);
+}
+
+void text_append_dump(struct buffer *out, const struct call *call) {
+    struct dump dump = {{dump_value}, out, call->syscall->transfer.shape != TRANSFER_BUFFER, 0};
+    const struct decode_options everything = {.string_limit = INT32_MAX, .unabbreviated = true};
+    decode_arguments(call, PHASE_ENTRY, everything, &dump.emitter);
+    if (call->outcome == CALL_RETURNED)
+        decode_arguments(call, PHASE_EXIT, everything, &dump.emitter);
+}

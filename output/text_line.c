@@ -1,0 +1,87 @@
+// What every trace line starts and ends with.
+#include "output/text_quote.h"
+#include "output/text_sink.h"
+
+enum { PID_WIDTH = 5, NUMBER_WIDTH = 4, RELATIVE_SECONDS_WIDTH = 6 };
+
+static void append_task_name(struct buffer *out, const struct task *task) {
+    buffer_append_char(out, '<');
+    text_append_escaped(out, task->name, strnlen(task->name, sizeof task->name), HEX_NEVER, true);
+    buffer_append_char(out, '>');
+}
+
+static void append_pid(const struct text *text, struct buffer *out, const struct task *task) {
+    const struct text_options *options = text->options;
+    if (options->pids == PID_ALWAYS) {
+        size_t start = out->length;
+        text_append_padded(out, (uint64_t)task->tid, 0, ' ');
+        if (options->task_names)
+            append_task_name(out, task);
+        do
+            buffer_append_char(out, ' ');
+        while (!options->task_names && out->length - start <= PID_WIDTH);
+    } else if (options->pids == PID_WHEN_SEVERAL && text->living > 1) {
+        buffer_append_text(out, "[pid ");
+        text_append_padded(out, (uint64_t)task->tid, PID_WIDTH, ' ');
+        if (options->task_names)
+            append_task_name(out, task);
+        buffer_append_text(out, "] ");
+    }
+}
+
+static void append_times(struct text *text, struct text_stream *stream, uint64_t time) {
+    const struct text_options *options = text->options;
+    struct buffer *out = &stream->writer.buffer;
+    if (options->clock) {
+        text_append_clock(out, &text->clock, text->run, time);
+        buffer_append_char(out, ' ');
+    }
+    if (options->relative_times) {
+        // A call that is shown only once it has returned may have started before the last line.
+        uint64_t previous = stream->previous_time ? MIN(stream->previous_time, time) : time;
+        stream->previous_time = time;
+        if (options->clock)
+            buffer_append_text(out, "(+");
+        text_append_seconds(out, time - previous, RELATIVE_SECONDS_WIDTH,
+                            options->relative_precision);
+        buffer_append_text(out, options->clock ? ") " : " ");
+    }
+}
+
+static void append_address(struct buffer *out, uint64_t address, enum abi abi) {
+    buffer_append_char(out, '[');
+    for (int shift = abi == ABI_64 ? 60 : 28; shift >= 0; shift -= 4) {
+        size_t digit = address == NO_ADDRESS ? 16 : (address >> shift) & 0xf;
+        buffer_append_char(out, "0123456789abcdef?"[digit]);
+    }
+    buffer_append_text(out, "] ");
+}
+
+struct buffer *text_begin_line(struct text *text, const struct task *task, uint64_t time,
+                               uint64_t address) {
+    const struct task_state *state = state_of(text, task);
+    struct text_stream *stream = state->stream;
+    struct buffer *out = &stream->writer.buffer;
+    stream_interrupt(stream, " <unfinished ...>");
+    writer_flush_if_full(&stream->writer);
+    stream->line_start = writer_position(&stream->writer);
+    append_pid(text, out, task);
+    append_times(text, stream, time);
+    if (text->options->numbers) {
+        buffer_append_char(out, '[');
+        text_append_padded(out, state->number, NUMBER_WIDTH, ' ');
+        buffer_append_text(out, "] ");
+    }
+    if (text->options->addresses)
+        append_address(out, address, state->abi);
+    return out;
+}
+
+void text_end_line(struct text *text, struct text_stream *stream, const struct stack *stack) {
+    if (stack && text->options->stacks && stack->depth) {
+        buffer_append_char(&stream->writer.buffer, '\n');
+        text_append_stack(&stream->writer.buffer, &text->stacks, stack);
+        stream->writer.buffer.length--; // its last newline comes next, with any held lines
+    }
+    stream_end_line(stream);
+}

@@ -1,0 +1,61 @@
+// The state of the text sink, shared by the files that make it up.
+#pragma once
+
+#include "output/text.h"
+#include "output/text_stack.h"
+#include "output/text_stream.h"
+
+#define NO_ADDRESS UINT64_MAX
+
+struct task_state {
+    struct text_stream *stream;
+    char *file_name; // if the stream is the task's own
+    enum abi abi;
+    uint64_t number; // of its last call
+};
+
+struct text {
+    struct sink sink;
+    const struct text_options *options;
+    struct text_destination destination;
+    struct text_style styles[2]; // indexed by whether the call is unabbreviated
+    struct wall_clock clock;
+    const struct run *run;
+    struct text_stream shared;
+    DENSE_ARRAY(struct task_state) tasks;
+    size_t living;
+    enum abi last_abi;
+    struct {
+        pid_t pid;
+        size_t threads;
+    } attached; // not yet announced
+    struct stack_texts stacks;
+    bool failed; // a task's own file
+};
+
+static inline struct task_state *state_of(struct text *text, const struct task *task) {
+    return DENSE_AT(text->tasks, task->slot);
+}
+
+// text_line.c
+
+// Ends any open line, and writes the pid, times, number and address. Returns where to go on.
+struct buffer *text_begin_line(struct text *text, const struct task *task, uint64_t time,
+                               uint64_t address);
+// `stack` may be NULL.
+void text_end_line(struct text *text, struct text_stream *stream, const struct stack *stack);
+
+// text_call_line.c
+
+void text_note_personality(struct text *text, struct task_state *state, const struct call *call);
+void text_print_entry(struct text *text, struct task_state *state, const struct call *call);
+void text_print_call(struct text *text, struct task_state *state, const struct event *event);
+
+// text_tasks.c
+
+void text_start_task(struct text *text, const struct task *task);
+void text_announce_attached(struct text *text);
+void text_print_signal(struct text *text, const struct event *event);
+void text_end_task(struct text *text, const struct event *event);
+void text_flush_own_stream(struct text *text, struct text_stream *stream);
+void text_forget_task(struct text *text, struct task_state *state);

@@ -57,9 +57,7 @@ bool destination_open(struct destination *destination, const struct settings *se
            fail(error, "cannot write to '%s': %s", output, strerror(errno));
 }
 
-void destination_close(const struct destination *destination) {
-    if (destination->text.fd > STDERR_FILENO)
-        close(destination->text.fd);
+void destination_await(const struct destination *destination) {
     if (destination->command)
         TEMP_FAILURE_RETRY(waitpid(destination->command, NULL, 0));
 }

@@ -19,5 +19,5 @@ void reserve_standard_descriptors(void);
 // An existing file keeps its contents until the run starts.
 bool destination_open(struct destination *destination, const struct settings *settings,
                       struct error *error);
-// Waits for a command to finish reading.
-void destination_close(const struct destination *destination);
+// Once the descriptor is closed, waits for a command to finish reading.
+void destination_await(const struct destination *destination);

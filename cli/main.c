@@ -9,9 +9,7 @@
 static int print_text(void (*render)(struct buffer *out)) {
     struct writer writer = {.fd = STDOUT_FILENO, .name = "standard output"};
     render(&writer.buffer);
-    bool written = writer_flush(&writer);
-    buffer_free(&writer.buffer);
-    return written ? EXIT_SUCCESS : EXIT_FAILURE;
+    return writer_close(&writer) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int refuse(const struct error *error) {
@@ -35,6 +33,6 @@ int main(int argc, char **argv) {
     struct observer observer = reports_open(&reports, &settings, destination.text);
     int status = run_once(&settings, &observer);
     reports_free(&reports);
-    destination_close(&destination);
+    destination_await(&destination);
     exit_like(status);
 }

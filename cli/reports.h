@@ -22,7 +22,7 @@ struct reports {
 };
 
 // Opens every report that the settings ask for. `reports` must outlive the observer, which owns the
-// sinks.
+// sinks and the destination's descriptor.
 struct observer reports_open(struct reports *reports, const struct settings *settings,
                              struct text_destination destination);
 void reports_free(struct reports *reports);

@@ -65,8 +65,8 @@ static bool text_close(struct sink *sink) {
     for (size_t i = 0; i < text->tasks.count; i++)
         text_forget_task(text, &text->tasks.items[i]);
     bool succeeded = text_flush(sink);
+    succeeded &= writer_close(&text->shared.writer);
     free(text->tasks.items);
-    buffer_free(&text->shared.writer.buffer);
     buffer_free(&text->shared.held);
     stack_texts_free(&text->stacks);
     free(text);

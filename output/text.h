@@ -48,11 +48,12 @@ struct text_options {
 };
 
 struct text_destination {
-    int fd;           // stays the caller's; -1 gives each task a file of its own, "NAME.TID"
+    int fd;           // -1 gives each task a file of its own, "NAME.TID"
     const char *name; // also for error messages
     // Empty the file first. That waits for the run to start, so a failed start loses nothing.
     bool truncate;
 };
 
-// `options` and the destination's name must outlive the sink.
+// Takes over the descriptor, unless it is a standard one. `options` and the destination's name must
+// outlive the sink.
 struct sink *text_open(const struct text_options *options, struct text_destination destination);

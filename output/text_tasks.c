@@ -72,8 +72,7 @@ void text_forget_task(struct text *text, struct task_state *state) {
         struct text_stream *stream = state->stream;
         stream_interrupt(stream, " <detached ...>");
         text_flush_own_stream(text, stream);
-        close_descriptor(&stream->writer.fd);
-        buffer_free(&stream->writer.buffer);
+        text->failed = !writer_close(&stream->writer);
         free(stream);
         free(state->file_name);
     }

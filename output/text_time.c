@@ -18,16 +18,23 @@ void text_append_padded(struct buffer *out, uint64_t value, size_t width, char f
     out->length += length;
 }
 
+static void write_three_digits(char *at, uint32_t value) {
+    at[0] = (char)('0' + value / 100);
+    at[1] = (char)('0' + value / 10 % 10);
+    at[2] = (char)('0' + value % 10);
+}
+
 static void append_fraction(struct buffer *out, uint64_t ns, enum precision precision) {
     if (precision == PRECISION_S)
         return;
-    uint64_t fraction = ns % NS_PER_S;
-    if (precision == PRECISION_US)
-        fraction /= NS_PER_US;
-    else if (precision == PRECISION_MS)
-        fraction /= NS_PER_MS;
-    buffer_append_char(out, '.');
-    text_append_padded(out, fraction, precision, '0');
+    uint32_t fraction = ns % NS_PER_S;
+    char *at = buffer_reserve(out, 1 + PRECISION_NS);
+    *at++ = '.';
+    write_three_digits(at, fraction / 1000000);
+    write_three_digits(at + 3, fraction / 1000 % 1000);
+    if (precision == PRECISION_NS)
+        write_three_digits(at + 6, fraction % 1000);
+    out->length += 1 + precision;
 }
 
 void text_append_seconds(struct buffer *out, uint64_t ns, size_t width, enum precision precision) {

@@ -29,6 +29,15 @@ bool writer_flush(struct writer *writer) {
     return !writer->failed;
 }
 
+bool writer_close(struct writer *writer) {
+    writer_flush(writer);
+    buffer_free(&writer->buffer);
+    // A network file system may report a full disk only now.
+    if (writer->fd > STDERR_FILENO && close(writer->fd) < 0)
+        writer_fail(writer);
+    return !writer->failed;
+}
+
 int open_for_output(const char *path, int extra_flags) {
     return open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY | extra_flags, 0666);
 }

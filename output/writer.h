@@ -27,6 +27,9 @@ static inline uint64_t writer_position(const struct writer *writer) {
     return writer->drained + writer->buffer.length;
 }
 
+// Flushes, frees the buffer, and closes the descriptor unless it is a standard one.
+bool writer_close(struct writer *writer);
+
 // Reports errno as the writer's failure, unless it has failed before.
 void writer_fail(struct writer *writer);
 

@@ -6,7 +6,7 @@
 const struct option_row option_rows[] = {
     {.group = "What to trace"},
     {'p', {"attach"}, "PID", "attach to a running process; repeatable", .handle = handle_attach},
-    {'f', {"follow-forks"}, NULL, "follow children, and show pids exactly as strace -f does",
+    {'f', {"follow-forks"}, NULL, "follow children, with pids as strace -f shows them",
      .handle = handle_follow},
     {0, {"no-follow"}, NULL, "trace only the first task", FLAG(no_follow)},
     {'E', {"env"}, "VAR[=VALUE]", "set or remove a variable for the command", .handle = handle_env},
@@ -20,7 +20,7 @@ const struct option_row option_rows[] = {
     {'F', FLAG(follow_given)},
 
     {.group = "Choosing calls"},
-    {'e', {0}, "[NAME=]VALUE", "the same as --NAME=VALUE; NAME defaults to trace",
+    {'e', {0}, "NAME=VALUE", "--NAME=VALUE; without NAME=, --trace=VALUE",
      .handle = handle_expression},
     {0, {"trace"}, "SET", "only these: openat,read  %file  %net  /regex  !futex",
      handle_trace, .qualifiers = {"trace", "t"}},

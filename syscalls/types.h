@@ -26,7 +26,7 @@ void decode_iovecs(struct decoder *decoder, uint64_t address, uint64_t count, ui
 uint32_t iovec_limit(const struct detail *detail);
 
 // calls/message.c and calls/socket_address.c
-extern const struct type type_message, type_socket_address, type_address_family;
+extern const struct type type_message, type_message_flags, type_socket_address, type_address_family;
 
 // calls/socket_options.c
 extern const struct type type_socket_level, type_ucred;
@@ -41,7 +41,7 @@ extern const struct type type_epoll_events;
 extern const struct type type_rusage;
 
 // calls/signals.c and calls/siginfo.c
-extern const struct type type_signal, type_siginfo;
+extern const struct type type_signal, type_siginfo, type_error_number;
 extern const struct type type_sigset;       // eight bytes
 extern const struct type type_sized_sigset; // counted by an argument
 

@@ -63,7 +63,7 @@ static void decode_refused_call(struct decoder *decoder, struct bytes call) {
     }
 }
 
-static SCALAR(error_number, 4, decode_errno);
+SCALAR(error_number, 4, decode_errno);
 static SCALAR(child_status, 4, decode_child_status);
 static RECORD(refused_call, 8, decode_refused_call);
 

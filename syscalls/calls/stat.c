@@ -22,7 +22,7 @@ static FLAGS_WITH(
     statx_flags, 4, "AT_???", .field_mask = 0x6000,
     .field = TABLE(NULL, NAMES(NAMED(AT_STATX_SYNC_AS_STAT, 0), NAMED(AT_STATX_FORCE_SYNC, 0x2000),
                                NAMED(AT_STATX_DONT_SYNC, 0x4000),
-                               NAMED(AT_STATX_FORCE_SYNC | AT_STATX_DONT_SYNC, 0x6000))),
+                               {"AT_STATX_FORCE_SYNC|AT_STATX_DONT_SYNC", 38, 0x6000})),
     NAMES(NAMED(AT_SYMLINK_NOFOLLOW, 0x100), NAMED(AT_REMOVEDIR, 0x200),
           NAMED(AT_SYMLINK_FOLLOW, 0x400), NAMED(AT_NO_AUTOMOUNT, 0x800),
           NAMED(AT_EMPTY_PATH, 0x1000), NAMED(AT_RECURSIVE, 0x8000)));

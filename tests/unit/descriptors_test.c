@@ -289,6 +289,84 @@ static void names_are_followed_through_links(UNUSED void **state) {
     assert_false(call_file(&last, PHASE_EXIT, fd)->deleted);
 }
 
+static uint64_t inode_of(int fd) {
+    struct stat status;
+    assert_int_equal(fstat(fd, &status), 0);
+    return status.st_ino;
+}
+
+static unsigned port_of(int fd, struct sockaddr_in *address) {
+    *address = (struct sockaddr_in){0};
+    getsockname(fd, (struct sockaddr *)address, &(socklen_t){sizeof *address});
+    return ntohs(address->sin_port);
+}
+
+static void internet_sockets_show_their_addresses(UNUSED void **state) {
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    int server = CALL(socket, AF_INET, SOCK_STREAM);
+    int copy = CALL(dup, server);
+    expect(server, "TCP:[%" PRIu64 "]", inode_of(server));
+    CALL(bind, server, AT(&address), sizeof address);
+    CALL(listen, server, 1);
+    unsigned port = port_of(server, &address);
+    expect(copy, "TCP:[127.0.0.1:%u]", port);
+    int client = CALL(socket, AF_INET, SOCK_STREAM);
+    CALL(connect, client, AT(&address), sizeof address);
+    unsigned client_port = port_of(client, &address);
+    expect(client, "TCP:[127.0.0.1:%u->127.0.0.1:%u]", client_port, port);
+    expect(CALL(accept, server), "TCP:[127.0.0.1:%u->127.0.0.1:%u]", port, client_port);
+    CALL(close_range, 3, ~0U);
+
+    int receiver = CALL(socket, AF_INET, SOCK_DGRAM);
+    address.sin_port = 0;
+    CALL(bind, receiver, AT(&address), sizeof address);
+    port_of(receiver, &address);
+    int sender = CALL(socket, AF_INET, SOCK_DGRAM);
+    CALL(sendto, sender, AT("x"), 1, 0, AT(&address), sizeof address);
+    expect(sender, "UDP:[0.0.0.0:%u]", port_of(sender, &address));
+    catch_up();
+}
+
+static void local_sockets_show_their_peers(UNUSED void **state) {
+    struct sockaddr_un address = {AF_UNIX, "a\"\n\3771"};
+    int server = CALL(socket, AF_UNIX, SOCK_STREAM);
+    CALL(bind, server, AT(&address), sizeof address);
+    CALL(listen, server, 1);
+    expect(server, "UNIX-STREAM:[%" PRIu64 ",\"a\\\"\\n\\3771\"]", inode_of(server));
+    int client = CALL(socket, AF_UNIX, SOCK_STREAM);
+    CALL(connect, client, AT(&address), sizeof address);
+    expect(client, "UNIX-STREAM:[%" PRIu64 "]", inode_of(client));
+    int served = CALL(accept, server);
+    expect(client, "UNIX-STREAM:[%" PRIu64 "->%" PRIu64 "]", inode_of(client), inode_of(served));
+
+    int pair[2] = {0};
+    CALL(socketpair, AF_UNIX, SOCK_DGRAM, 0, AT(pair));
+    expect(pair[0], "UNIX:[%" PRIu64 "->%" PRIu64 "]", inode_of(pair[0]), inode_of(pair[1]));
+
+    int netlink = CALL(socket, AF_NETLINK, SOCK_RAW, NETLINK_ROUTE);
+    expect(netlink, "NETLINK:[%" PRIu64 "]", inode_of(netlink));
+    CALL(bind, netlink, AT(&(struct sockaddr_nl){.nl_family = AF_NETLINK}),
+         sizeof(struct sockaddr_nl));
+    expect(netlink, "NETLINK:[ROUTE:%d]", task.pid);
+}
+
+static void received_descriptors_replace_stale_ones(UNUSED void **state) {
+    int pair[2] = {0};
+    CALL(socketpair, AF_UNIX, SOCK_DGRAM, 0, AT(pair));
+    union {
+        struct cmsghdr header;
+        char bytes[CMSG_SPACE(sizeof(int))];
+    } control = {{CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS}};
+    int *fd = (int *)CMSG_DATA(&control.header);
+    *fd = CALL(creat, AT("sent"), 0600);
+    struct msghdr message = {.msg_control = &control, .msg_controllen = sizeof control};
+    assert_int_equal(sendmsg(pair[0], &message, 0), 0);
+    close(CALL(creat, AT("stale"), 0600));
+    CALL(recvmsg, pair[1], AT(&message));
+    expect(*fd, "%s/sent", home);
+    catch_up();
+}
+
 static void anonymous_files_show_their_state(UNUSED void **state) {
     expect(CALL(pidfd_open, task.pid), "pid:%d", task.pid);
     uint64_t mask = 1 << (SIGINT - 1) | 1 << (SIGTERM - 1);
@@ -381,6 +459,10 @@ int main(void) {
         LATE(random_calls_agree_with_proc),
         STOPPED(names_are_followed_through_links),
         LATE(names_are_followed_through_links),
+        STOPPED(internet_sockets_show_their_addresses),
+        LATE(internet_sockets_show_their_addresses),
+        STOPPED(received_descriptors_replace_stale_ones),
+        STOPPED(local_sockets_show_their_peers),
         STOPPED(anonymous_files_show_their_state),
         STOPPED(tasks_share_what_the_kernel_shares),
         STOPPED(equal_files_are_one),

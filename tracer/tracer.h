@@ -39,6 +39,9 @@ struct tracer_config {
     enum interruption interruption;
     bool ignore_terminal_stop;
     enum daemon_mode daemon;
+    // The caller has no more use for the descriptors that the command inherits, but for stderr and
+    // `ordered_fd`. They are closed, so that a pipe ends when the command closes it.
+    bool last_run;
 
     struct syscall_set calls; // the calls to report
     struct detail detail;

@@ -1,0 +1,156 @@
+// The front process: it stands in for the command towards the shell, so that the tracer is free to
+// outlive it.
+#include "base/diag.h"
+#include "tracer/launch.h"
+#include "tracer/link.h"
+#include "tracer/run.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const int FAILED = W_EXITCODE(EXIT_FAILURE, 0);
+
+void link_signals(sigset_t *set) {
+    sigfillset(set);
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        sigdelset(set, faults[i]);
+}
+
+void release_inherited_descriptors(bool keep_stderr, int keep) {
+    DIR *directory = opendir("/proc/self/fd");
+    if (!directory)
+        return;
+    int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+    for (const struct dirent *entry; (entry = readdir(directory));) {
+        char *end;
+        int fd = (int)strtol(entry->d_name, &end, 10);
+        if (*end || fd == keep || (keep_stderr && fd == STDERR_FILENO) || fcntl(fd, F_GETFD))
+            continue;
+        if (fd <= STDERR_FILENO)
+            dup2(null, fd);
+        else
+            close(fd);
+    }
+    close(null);
+    closedir(directory);
+}
+
+static void act_on(int number) {
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    raise(number);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    sigprocmask(SIG_BLOCK, &only, NULL);
+}
+
+static int await_verdict(const struct tracer_config *config, struct link *link, pid_t tracer) {
+    sigset_t signals;
+    link_signals(&signals);
+    while (!link->lingering) {
+        int status;
+        if (waitpid(tracer, &status, WNOHANG) == tracer) {
+            if (link->decided && status == 0)
+                break;
+            if (WIFSIGNALED(status))
+                diag("the tracer died: %s", strsignal(WTERMSIG(status)));
+            return FAILED;
+        }
+        int number = sigwaitinfo(&signals, NULL);
+        if (number < 0 || number == SIGCHLD)
+            continue;
+        link->received |= signal_bit(number);
+        kill(tracer, SIGCHLD);
+        // The shell must see the job stop.
+        if (number == SIGTTIN || number == SIGTTOU ||
+            (number == SIGTSTP && !config->ignore_terminal_stop))
+            act_on(number);
+    }
+    return link->verdict;
+}
+
+static int run_behind_front(const struct tracer_config *config, struct link *link) {
+    link->front = getpid();
+    pid_t tracer = fork();
+    if (tracer == 0)
+        run_tracer(config, link, NULL);
+    if (tracer < 0) {
+        diag("cannot start the tracer: %m");
+        return FAILED;
+    }
+    if (config->last_run)
+        release_inherited_descriptors(true, config->ordered_fd);
+    return await_verdict(config, link, tracer);
+}
+
+// The caller becomes the command, and the tracer its orphaned grandchild.
+static int run_as_daemon(const struct tracer_config *config, struct link *link) {
+    struct launch launch;
+    if (!launch_prepare(&launch, config, link))
+        return FAILED;
+    launch.pid = getpid();
+    prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
+    pid_t middle = fork();
+    if (middle == 0) {
+        if (fork() != 0)
+            _exit(EXIT_SUCCESS);
+        if (config->daemon == DAEMON_PROCESS_GROUP)
+            setpgid(0, 0);
+        if (config->daemon == DAEMON_SESSION)
+            setsid();
+        run_tracer(config, link, &launch);
+    }
+    if (middle < 0) {
+        diag("cannot start the tracer: %m");
+        return FAILED;
+    }
+    waitpid(middle, NULL, 0);
+    sigset_t child;
+    sigemptyset(&child);
+    sigaddset(&child, SIGCHLD);
+    sigtimedwait(&child, NULL, &(struct timespec){0});
+    launch_become_command(&launch);
+}
+
+int trace(const struct tracer_config *config) {
+    struct link *link =
+        mmap(NULL, sizeof *link, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (link == MAP_FAILED) {
+        diag("cannot start the tracer: %m");
+        return FAILED;
+    }
+    sigset_t signals;
+    link_signals(&signals);
+    sigprocmask(SIG_BLOCK, &signals, &link->mask);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &link->child_action);
+    fflush(NULL);
+
+    int verdict = config->daemon != DAEMON_NONE && config->program ? run_as_daemon(config, link)
+                                                                   : run_behind_front(config, link);
+    // A signal that comes this late was meant for the command, and must not replace its status.
+    while (config->last_run && sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
+        ;
+    sigaction(SIGCHLD, &link->child_action, NULL);
+    sigprocmask(SIG_SETMASK, &link->mask, NULL);
+    munmap(link, sizeof *link);
+    return verdict;
+}
+
+void exit_like(int status) {
+    if (!WIFSIGNALED(status))
+        exit(WEXITSTATUS(status));
+    fflush(NULL);
+    // Our core would replace the command's.
+    prctl(PR_SET_DUMPABLE, 0);
+    signal(WTERMSIG(status), SIG_DFL);
+    act_on(WTERMSIG(status));
+    _exit(128 + WTERMSIG(status));
+}

@@ -1,0 +1,29 @@
+// What the front process and the tracer share. Each wakes the other with SIGCHLD.
+#pragma once
+
+#include "base/common.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+
+struct link {
+    pid_t front; // 0 with -D, where the caller becomes the command
+    // The caller's signal state, which the command inherits.
+    sigset_t mask;
+    struct sigaction child_action;
+
+    _Atomic uint64_t received; // signals that reached the front, by signal_bit
+    _Atomic bool lingering;    // the verdict is in, but the tracer is not about to exit
+    _Atomic bool decided;
+    int verdict;
+};
+
+static inline uint64_t signal_bit(int number) {
+    return UINT64_C(1) << (number - 1);
+}
+
+// The signals that both processes block, and take when it suits them.
+void link_signals(sigset_t *set);
+
+// Lets go of descriptors that the command inherited too, so that closing them is up to it.
+void release_inherited_descriptors(bool keep_stderr, int keep);

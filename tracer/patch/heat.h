@@ -1,0 +1,11 @@
+// Decides when the fast path is worth setting up, and for which sites.
+#pragma once
+
+#include "tracer/state.h"
+
+// The thread has stopped at the entry of thread->call. Moves it from a stub to the site itself,
+// does what may spare it the next such stop, and says why this one happened.
+enum stop_reason heat_note_stop(struct thread *thread);
+
+// The thread is at the exit of an mmap that has mapped code.
+void heat_note_mapping(struct thread *thread);

@@ -1,0 +1,26 @@
+// Makes calls inside a thread that is stopped at a call's entry, and leaves it there again.
+#pragma once
+
+#include "tracer/arch/x86_64/registers.h"
+#include "tracer/state.h"
+
+// Start with only `thread` set. Nothing is touched until the first call.
+struct remote {
+    struct thread *thread;
+    bool begun;
+    bool at_exit;
+    bool interrupted;  // a group stop or an interruption was put off
+    bool held_sigstop; // the one signal that cannot be blocked
+    registers saved;
+    uint64_t saved_mask;
+};
+
+#define REMOTE_CALL(remote, number, ...)                                                           \
+    remote_call(remote, number, (const uint64_t[SYSCALL_MAX_ARGS]){__VA_ARGS__})
+
+// Returns the result, or -ESRCH if the thread has died, which `thread->has_status` then shows.
+int64_t remote_call(struct remote *remote, uint64_t number, const uint64_t args[SYSCALL_MAX_ARGS]);
+void remote_end(struct remote *remote);
+
+// Takes a thread from a seccomp stop to that call's exit, without running the call.
+bool remote_skip_to_exit(struct thread *thread);

@@ -1,0 +1,129 @@
+// Decides what becomes of a call, and writes its record.
+#include "tracer/recorder/recorder.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+
+// Leaves room for most exits, so that a nearly full ring declines instead of trapping.
+enum { MIN_ROOM = 40 * 1024 };
+
+static bool decline(struct recorder_thread *thread, enum stop_reason reason) {
+    thread->declined = reason;
+    return false;
+}
+
+static bool unprotects_patches(const uint64_t *args) {
+    if (!(args[2] & PROT_WRITE))
+        return false;
+    for (size_t i = 0; i < PATCHED_RANGE_LIMIT; i++)
+        if (args[0] < ARENA->patched[i].end && args[0] + args[1] > ARENA->patched[i].start)
+            return true;
+    return false;
+}
+
+static const struct capture_plan *choose_plan(const struct route *route, const uint64_t *args) {
+    const char *at = &CONFIG->plans[route->plans];
+    for (;;) {
+        const struct capture_plan *plan = (const struct capture_plan *)at;
+        if (((uint32_t)args[plan->selector_arg] & plan->mask) == plan->value)
+            return plan;
+        at += plan_size(plan);
+    }
+}
+
+// 0 if the ring is full, or its counters are garbage.
+static size_t ring_room(const struct recorder_thread *thread, uint64_t position) {
+    uint64_t used = position - __atomic_load_n(&thread->consumed, __ATOMIC_ACQUIRE);
+    return used > RING_SIZE - MIN_ROOM ? 0 : MIN(RING_SIZE - used, RECORD_MAX_SIZE);
+}
+
+static bool write_entry(struct recorder_thread *thread, const struct route *route) {
+    const struct saved_registers *saved = &thread->saved;
+    uint64_t position = thread->progress;
+    size_t room = ring_room(thread, position);
+    if (UNLIKELY(!room))
+        return decline(thread, STOP_RING_FULL);
+
+    struct record *record = record_at(thread, position);
+    struct writer writer = {.at = (char *)(record + 1), .end = (char *)record + room};
+    if (route->flags & ROUTE_STACK && !walk_stack(&writer, saved))
+        return decline(thread, STOP_STACK);
+    const char *pieces = writer.at;
+    if (thread->plan->step_count && !copy_arguments(&writer, thread->plan, saved, false))
+        return decline(thread, STOP_ARGUMENTS);
+
+    record->address = saved->resume;
+    for (size_t i = 0; i < SYSCALL_MAX_ARGS; i++)
+        record->args[i] = saved->args[i];
+    record->number = (uint16_t)saved->number;
+    record->depth = (uint16_t)((size_t)(pieces - (char *)(record + 1)) / sizeof(uint64_t));
+    record->entry_size = (uint32_t)(writer.at - pieces);
+    if (route->flags & ROUTE_RATIONED)
+        thread->allowances[saved->number]--;
+    record->start = read_ticks();
+    __atomic_store_n(&thread->progress, position | PROGRESS_ENTERED, __ATOMIC_RELEASE);
+    return true;
+}
+
+bool recorder_enter(struct recorder_thread *thread) {
+    const struct saved_registers *saved = &thread->saved;
+    if (UNLIKELY(saved->number >= SYSCALL_NUMBER_LIMIT))
+        return decline(thread, STOP_SUPERVISED);
+    const struct route *route = &CONFIG->routes[saved->number];
+    if (route->action == ROUTE_DECLINE)
+        return decline(thread, STOP_SUPERVISED);
+    thread->plan = choose_plan(route, saved->args);
+    if (UNLIKELY(thread->plan->needs_tracer))
+        return decline(thread, STOP_ARGUMENTS);
+    if (route->flags) {
+        if (route->flags & ROUTE_RATIONED && !thread->allowances[saved->number])
+            return decline(thread, STOP_INJECTION);
+        if (route->flags & ROUTE_PROTECTS && unprotects_patches(saved->args))
+            return decline(thread, STOP_SUPERVISED);
+        if (route->flags & ROUTE_WRITES && thread->progress != thread->flushed &&
+            is_trace_file((int)saved->args[route->written_arg]))
+            return decline(thread, STOP_ORDER);
+    }
+    return route->action == ROUTE_PASS || write_entry(thread, route);
+}
+
+// The descriptor whose facts the tracer needs, or a negative number.
+static int changed_descriptor(const struct recorder_thread *thread, const struct route *route) {
+    if (route->flags & ROUTE_FIRST_FACTS)
+        return (int)thread->saved.args[0];
+    if (route->flags & ROUTE_RESULT_FACTS && thread->plan->returns_descriptor)
+        return (int)thread->saved.result;
+    return -1;
+}
+
+bool recorder_exit(struct recorder_thread *thread) {
+    if (!(thread->progress & PROGRESS_ENTERED))
+        return true;
+    const struct saved_registers *saved = &thread->saved;
+    uint64_t position = thread->progress - PROGRESS_ENTERED;
+    struct record *record = record_at(thread, position);
+    record->end = read_ticks();
+    record->result = saved->result;
+
+    const struct route *route = &CONFIG->routes[saved->number % SYSCALL_NUMBER_LIMIT];
+    if (UNLIKELY(saved->result == -EINTR) && route->flags & ROUTE_TIMED_WAIT)
+        return false;
+    char *pieces = (char *)(record + 1) + record->depth * sizeof(uint64_t) + record->entry_size;
+    struct writer writer = {.at = pieces, .end = (char *)record + ring_room(thread, position)};
+    if (UNLIKELY(writer.at > writer.end))
+        return false;
+    if (thread->plan->step_count && !copy_arguments(&writer, thread->plan, saved, true))
+        return false;
+    const char *facts = writer.at;
+    int fd = changed_descriptor(thread, route);
+    if (fd >= 0 && (thread->view_differs || !gather_facts(&writer, fd)))
+        return false;
+
+    record->exit_size = (uint32_t)(facts - pieces);
+    record->facts_size = (uint32_t)(writer.at - facts);
+    position += (uint64_t)(writer.at - (char *)record);
+    // The tracer's CPU holds these lines from its last pass.
+    __builtin_prefetch((char *)record_at(thread, position) + 4 * CACHE_LINE, 1);
+    __atomic_store_n(&thread->progress, position, __ATOMIC_RELEASE);
+    return true;
+}

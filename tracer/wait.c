@@ -1,0 +1,120 @@
+#include "tracer/wait.h"
+
+#include "base/clock.h"
+#include "tracer/threads.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <utlist.h>
+
+#define POLL_NS (150 * NS_PER_US)
+#define DESCHEDULED_NS (600 * NS_PER_US)
+enum { MAX_PENALTY = 4096 };
+
+void wait_enqueue(struct thread *thread) {
+    thread->has_status = true;
+    if (!thread->prev)
+        DL_APPEND(thread->tracer->queue, thread);
+}
+
+void wait_dequeue(struct thread *thread) {
+    thread->has_status = false;
+    if (thread->prev)
+        DL_DELETE(thread->tracer->queue, thread);
+    thread->prev = NULL;
+}
+
+static uint64_t timeval_ns(struct timeval time) {
+    return (uint64_t)time.tv_sec * NS_PER_S + (uint64_t)time.tv_usec * NS_PER_US;
+}
+
+static void note_command_end(struct tracer *tracer, int status) {
+    tracer->command_ended = true;
+    tracer->end.status = status;
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    tracer->end.user_ns = timeval_ns(usage.ru_utime);
+    tracer->end.system_ns = timeval_ns(usage.ru_stime);
+    tracer->end.peak_resident_bytes = (uint64_t)usage.ru_maxrss * 1024;
+}
+
+static bool reap(struct tracer *tracer, int flags) {
+    int status;
+    pid_t tid = waitpid(-1, &status, __WALL | flags);
+    if (tid <= 0) {
+        tracer->no_children = tid < 0 && errno == ECHILD;
+        return tid < 0 && errno == EINTR;
+    }
+    if (tid == tracer->command && !tracer->command_ended && !WIFSTOPPED(status))
+        note_command_end(tracer, status);
+    struct thread *thread = thread_find(tracer, tid);
+    if (!thread && tid == tracer->command && !WIFSTOPPED(status))
+        return true; // detached earlier
+    if (!thread)
+        thread = thread_add(tracer, tid);
+    // A second status means that the thread was killed, which makes the first one moot.
+    thread->status = status;
+    thread->reaped_at = monotonic_ns();
+    thread->has_status = true;
+    if (thread->space)
+        wait_enqueue(thread);
+    return true;
+}
+
+// Waking a sleeping tracer costs more than a whole stop does, but polling takes a CPU that the
+// program may want. So it goes on only while it keeps paying off.
+static bool reap_soon(struct tracer *tracer) {
+    struct polling *polling = &tracer->polling;
+    if (!polling->has_spare_cpu)
+        return false;
+    if (polling->rounds_to_skip) {
+        polling->rounds_to_skip--;
+        return false;
+    }
+    uint64_t start = monotonic_ns();
+    uint64_t waited = 0;
+    bool found = false;
+    while (waited < POLL_NS && !(found = reap(tracer, WNOHANG)) && !tracer->no_children) {
+        sched_yield();
+        waited = monotonic_ns() - start;
+    }
+    if (waited >= DESCHEDULED_NS)
+        polling->penalty = MIN(4 * polling->penalty + 16, MAX_PENALTY);
+    else if (!found)
+        polling->penalty = MIN(polling->penalty + 1, MAX_PENALTY);
+    else
+        polling->penalty = polling->penalty * 3 / 4;
+    polling->rounds_to_skip = found ? 0 : polling->penalty / 4;
+    return found;
+}
+
+bool wait_poll(struct tracer *tracer) {
+    if (!reap_soon(tracer))
+        return false;
+    return HASH_COUNT(tracer->threads) == 1 ? tracer->queue != NULL : wait_collect(tracer);
+}
+
+bool wait_collect(struct tracer *tracer) {
+    // The kernel always looks in the same order, so taking one at a time would starve the rest.
+    while (reap(tracer, WNOHANG) && HASH_COUNT(tracer->threads) > 1)
+        ;
+    threads_adopt_orphans(tracer);
+    return tracer->queue;
+}
+
+struct thread *wait_next(struct tracer *tracer) {
+    struct thread *thread = tracer->queue;
+    if (thread)
+        wait_dequeue(thread);
+    return thread;
+}
+
+bool wait_for(struct thread *thread) {
+    // Waiting for this thread alone could hang: a dead leader is reported after its siblings.
+    while (!thread->has_status)
+        if (!(reap_soon(thread->tracer) || reap(thread->tracer, 0)))
+            return false;
+    return true;
+}

@@ -1,0 +1,17 @@
+// Collects wait statuses into a queue, so that every stopped thread gets its turn.
+#pragma once
+
+#include "tracer/state.h"
+
+// Queues every status that is ready. Returns whether the queue holds any.
+bool wait_collect(struct tracer *tracer);
+// The same, but keeps looking for a moment if that has been worthwhile lately.
+bool wait_poll(struct tracer *tracer);
+// Takes the oldest thread off the queue; NULL if there is none.
+struct thread *wait_next(struct tracer *tracer);
+
+// Waits for this thread's next status, queueing those of others. False if it never comes.
+bool wait_for(struct thread *thread);
+
+void wait_enqueue(struct thread *thread);
+void wait_dequeue(struct thread *thread);

@@ -16,6 +16,7 @@ TYPE(uint, .size = 4);
 TYPE(ulong, .size = LONG);
 TYPE(uint64, .size = 8);
 TYPE(xchar, .size = 1, .radix = RADIX_HEX);
+TYPE(xshort, .size = 2, .radix = RADIX_HEX);
 TYPE(xint, .size = 4, .radix = RADIX_HEX);
 TYPE(xlong, .size = LONG, .radix = RADIX_HEX);
 TYPE(xint64, .size = 8, .radix = RADIX_HEX);

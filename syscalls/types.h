@@ -6,7 +6,7 @@
 // Numbers: signed, unsigned and hexadecimal.
 extern const struct type type_short, type_int, type_long, type_int64;
 extern const struct type type_uchar, type_ushort, type_uint, type_ulong, type_uint64;
-extern const struct type type_xchar, type_xint, type_xlong, type_xint64;
+extern const struct type type_xchar, type_xshort, type_xint, type_xlong, type_xint64;
 extern const struct type type_address;
 
 extern const struct type type_fd, type_dirfd, type_new_fd, type_pid, type_uid;

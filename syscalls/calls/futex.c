@@ -39,6 +39,46 @@ static void decode_wake_operation(struct decoder *decoder, uint64_t operation) {
 }
 static SCALAR(wake_operation, 4, decode_wake_operation);
 
+enum { RSEQ_SIZE = 32 }; // also its alignment
+
+static void decode_rseq_cpu(struct decoder *decoder, uint64_t cpu) {
+    if ((int)cpu == -1 || (int)cpu == -2)
+        emit_constant(decoder, RADIX_SIGNED, cpu,
+                      (int)cpu == -1 ? "RSEQ_CPU_ID_UNINITIALIZED"
+                                     : "RSEQ_CPU_ID_REGISTRATION_FAILED");
+    else
+        emit_number(decoder, RADIX_SIGNED, cpu);
+}
+static SCALAR(rseq_cpu, 4, decode_rseq_cpu, .radix = RADIX_SIGNED);
+static FLAGS(section_flags, 4, "RSEQ_CS_FLAG_???", NAMED(RSEQ_CS_FLAG_NO_RESTART_ON_PREEMPT, 0x1),
+             NAMED(RSEQ_CS_FLAG_NO_RESTART_ON_SIGNAL, 0x2),
+             NAMED(RSEQ_CS_FLAG_NO_RESTART_ON_MIGRATE, 0x4),
+             NAMED(RSEQ_CS_FLAG_SLICE_EXT_AVAILABLE, 0x10),
+             NAMED(RSEQ_CS_FLAG_SLICE_EXT_ENABLED, 0x20));
+static STRUCT(slice_control, 4, MEMBER(request, uchar, 0), MEMBER(granted, uchar, 1),
+              MEMBER(__reserved, xshort, 2));
+
+static void decode_rseq(struct decoder *decoder, struct bytes area) {
+    static const struct field members[] = {MEMBER(cpu_id_start, uint, 0),
+                                           MEMBER(cpu_id, rseq_cpu, 4),
+                                           MEMBER(rseq_cs, address, 8),
+                                           MEMBER(flags, section_flags, 16),
+                                           MEMBER(node_id, uint, 20),
+                                           MEMBER(mm_cid, uint, 24),
+                                           MEMBER(slice_ctrl, slice_control, 28),
+                                           {0}};
+    if (area.size < RSEQ_SIZE || area.address % RSEQ_SIZE) {
+        emit_address(decoder, area.address);
+        return;
+    }
+    emit_mark(decoder, VALUE_STRUCT);
+    decode_members(decoder, members, area.data);
+    decode_member(decoder, "__reserved", &type_xchar,
+                  load(area.data + RSEQ_SIZE, area.size - RSEQ_SIZE));
+    emit_mark(decoder, VALUE_END);
+}
+static BLOB(rseq, RSEQ_SIZE + 1, decode_rseq);
+
 #define TWINS(name, number, ...)                                                                   \
     COMMAND(name##_PRIVATE, (number) | PRIVATE_FLAG, __VA_ARGS__),                                 \
         COMMAND(name, number, __VA_ARGS__)
@@ -74,7 +114,8 @@ SYSCALL(futex, 0, ARGS(ARG(uaddr, address), ARG(futex_op, command)), SWITCH(fute
 SYSCALL(set_robust_list, 0, ARGS(ARG(addr, address), ARG(length, ulong)));
 SYSCALL(set_tid_address, 0, RETURNS(pid), ARGS(ARG(tidptr, address)));
 SYSCALL(rseq, 0,
-        ARGS(ARG(rseq, address), ARG(rseq_len, uint), ARG(flags, rseq_flags), ARG(sig, xint)));
+        ARGS(IN(rseq, rseq, BY_INT_ARG(1)), ARG(rseq_len, uint), ARG(flags, rseq_flags),
+             ARG(sig, xint)));
 
 UNDECODED(get_robust_list, 0, 3);
 UNDECODED(futex_waitv, 0, 5);

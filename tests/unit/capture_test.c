@@ -1,0 +1,213 @@
+// Every description, on random arguments and memory: the recorder's plans must yield the same text
+// as live capture, and a snapshot full of garbage must do no harm.
+#include "output/text_call.h"
+#include "syscalls/call.h"
+#include "syscalls/capture.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/uio.h>
+
+#include <cmocka.h>
+
+enum { BASE = 0x10000, WORDS = 256, ROUNDS = 150 };
+
+static uint64_t program[WORDS]; // all the memory there is, at BASE
+
+static size_t read_program(UNUSED const struct live_memory *memory, uint64_t address, void *into,
+                           size_t size) {
+    uint64_t at = address - BASE;
+    size = at < sizeof program ? MIN(size, sizeof program - at) : 0;
+    if (size)
+        memcpy(into, (const char *)program + at, size);
+    return size;
+}
+
+static uint64_t random_word(void) {
+    switch (random() % 8) {
+    case 0:
+        return 0;
+    case 1:
+        return 8;
+    case 2:
+        return (uint64_t)random() << 33 ^ (uint64_t)random();
+    case 3:
+    case 4:
+        return (uint64_t)random() % 48;
+    default:
+        return BASE + (uint64_t)random() % WORDS * 8;
+    }
+}
+
+static void fill_program(void) {
+    for (size_t i = 0; i < WORDS; i++)
+        program[i] = random_word();
+}
+
+static void copy(struct buffer *into, uint64_t address, uint64_t size, bool string) {
+    char bytes[sizeof program] = {0};
+    struct snapshot_piece piece = {address, read_program(NULL, address, bytes, size)};
+    if (string)
+        piece.length = MIN(piece.length, strnlen(bytes, piece.length) + 1);
+    buffer_append(into, &piece, sizeof piece);
+    buffer_append(into, bytes, roundup(piece.length, 8));
+}
+
+static void copy_iovecs(struct buffer *into, uint64_t address, uint64_t count, uint64_t limit) {
+    count = MIN(count, limit);
+    copy(into, address, count * sizeof(struct iovec), false);
+    struct iovec vector;
+    for (; count && read_program(NULL, address, &vector, sizeof vector) == sizeof vector; count--) {
+        copy(into, (uintptr_t)vector.iov_base, MIN(vector.iov_len, limit), false);
+        address += sizeof vector;
+    }
+}
+
+static void follow_step(struct buffer *into, const struct capture_step *step,
+                        const struct call *call) {
+    uint64_t address = call->args[step->pointer_arg];
+    uint64_t given = call->args[step->count_arg];
+    uint32_t pointed = 0;
+    read_program(NULL, given, &pointed, sizeof pointed);
+    const uint64_t counts[] = {[COUNT_ONE] = 1,
+                               [COUNT_ARGUMENT] = given,
+                               [COUNT_INT_ARGUMENT] = (uint32_t)given,
+                               [COUNT_RESULT] = MIN(given, (uint64_t)call->result),
+                               [COUNT_POINTED] = pointed};
+    uint64_t count = MIN(counts[step->count], UINT32_MAX);
+    struct msghdr message;
+    if (step->shape == CAPTURE_BYTES) {
+        copy(into, address, MIN(count * step->unit, step->limit), false);
+    } else if (step->shape == CAPTURE_STRING) {
+        copy(into, address, step->limit, true);
+    } else if (step->shape == CAPTURE_IOVEC) {
+        copy_iovecs(into, address, count, step->limit);
+    } else if (read_program(NULL, address, &message, sizeof message) == sizeof message) {
+        copy(into, address, sizeof message, false);
+        copy(into, (uintptr_t)message.msg_name, message.msg_namelen, false);
+        copy(into, (uintptr_t)message.msg_control, message.msg_controllen, false);
+        copy_iovecs(into, (uintptr_t)message.msg_iov, message.msg_iovlen, step->limit);
+    }
+}
+
+static void follow_plan(struct call *call, enum phase phase, const struct capture_plan *plan,
+                        struct buffer *into) {
+    into->length = 0;
+    for (const struct capture_step *step = plan->steps; step < plan->steps + plan->step_count;
+         step++) {
+        bool due = (step->moment == CAPTURE_ON_ENTRY) == (phase == PHASE_ENTRY);
+        if (due && (step->moment != CAPTURE_ON_SUCCESS || !call_errno(call)))
+            follow_step(into, step, call);
+    }
+    call->memory[phase] = (struct snapshot){into->data, into->length};
+}
+
+static const char *render(struct buffer *out, const struct call *call,
+                          const struct detail *detail) {
+    struct text_style style = {.string_limit = detail->string_limit,
+                               .unabbreviated = detail->unabbreviated};
+    text_append_entry(out, call, &style);
+    text_append_exit(out, call, &style);
+    text_append_result(out, call, &style);
+    return buffer_text(out);
+}
+
+static struct call random_call(enum syscall_id id) {
+    struct call call = {.syscall = syscall_by_id(id), .outcome = CALL_RETURNED};
+    for (size_t i = 0; i < SYSCALL_MAX_ARGS; i++)
+        call.args[i] = random_word();
+    call.result = random() % 4 ? random() % 64 : -516;
+    return call;
+}
+
+static void check_one_call(enum syscall_id id) {
+    static struct capture_plan plans[CAPTURE_MAX_PLANS];
+    struct detail detail = {.memory = true,
+                            .string_limit = (uint32_t)random() % 40,
+                            .unabbreviated = random() % 4 == 0};
+    struct call live = random_call(id);
+    size_t count = capture_plans(live.syscall, &detail, plans);
+    const struct capture_plan *plan = &plans[(size_t)random() % count];
+    if (plan->mask)
+        live.args[plan->selector_arg] = plan->value;
+    for (plan = plans; (live.args[plan->selector_arg] & plan->mask) != plan->value;)
+        plan++;
+    assert_true(plan < plans + count);
+    struct call planned = live;
+    struct buffer memory[2 * PHASE_COUNT] = {0};
+    for (enum phase phase = PHASE_ENTRY; phase < PHASE_COUNT; phase++) {
+        fill_program();
+        capture_call(&live, phase, &detail, &(struct live_memory){.read = read_program},
+                     &memory[phase]);
+        follow_plan(&planned, phase, plan, &memory[PHASE_COUNT + phase]);
+    }
+    AUTO_BUFFER struct buffer expected = {0};
+    AUTO_BUFFER struct buffer actual = {0};
+    render(&expected, &live, &detail);
+    if (!plan->needs_tracer)
+        assert_string_equal(render(&actual, &planned, &detail), expected.data);
+    for (size_t i = 0; i < COUNT_OF(memory); i++)
+        buffer_free(&memory[i]);
+}
+
+static void plans_agree_with_live_capture(UNUSED void **state) {
+    srandom(1);
+    for (enum syscall_id id = 0; id < SYSCALL_ID_COUNT; id++)
+        for (int round = 0; round < ROUNDS; round++)
+            check_one_call(id);
+}
+
+static void check_descriptor(UNUSED void *context, int fd, UNUSED bool created) {
+    assert_true(fd >= 0 || fd == -100);
+}
+
+static void garbage_snapshots_give_printable_text(UNUSED void **state) {
+    srandom(2);
+    for (int round = 0; round < ROUNDS * SYSCALL_ID_COUNT; round++) {
+        struct call call = random_call((enum syscall_id)(round % SYSCALL_ID_COUNT));
+        call.abi = random() % 2 ? ABI_64 : ABI_32;
+        fill_program();
+        for (enum phase phase = PHASE_ENTRY; phase < PHASE_COUNT; phase++) {
+            call.memory[phase] =
+                (struct snapshot){(const char *)program, (size_t)random() % sizeof program};
+            call_visit_descriptors(&call, phase, check_descriptor, NULL);
+        }
+        AUTO_BUFFER struct buffer out = {0};
+        render(&out, &call, &(struct detail){.string_limit = 32, .unabbreviated = random() % 2});
+        size_t printable = 0;
+        while (out.data[printable] >= ' ' && out.data[printable] <= '~')
+            printable++;
+        assert_int_equal(printable, out.length);
+    }
+}
+
+static void counting_copies_nothing(UNUSED void **state) {
+    static struct capture_plan plans[CAPTURE_MAX_PLANS];
+    for (enum syscall_id id = 0; id < SYSCALL_ID_COUNT; id++)
+        for (size_t i = capture_plans(syscall_by_id(id), &(struct detail){0}, plans); i--;)
+            assert_true(plans[i].step_count == 0 && !plans[i].needs_tracer);
+}
+
+static void hot_calls_never_stop(UNUSED void **state) {
+    static const enum syscall_id hot[] = {
+        SYSCALL_read,       SYSCALL_writev,  SYSCALL_openat,      SYSCALL_statx,
+        SYSCALL_getdents64, SYSCALL_fcntl,   SYSCALL_futex,       SYSCALL_ioctl,
+        SYSCALL_ppoll,      SYSCALL_select,  SYSCALL_epoll_pwait, SYSCALL_recvmsg,
+        SYSCALL_recvfrom,   SYSCALL_accept4, SYSCALL_getsockopt,  SYSCALL_rt_sigaction,
+        SYSCALL_wait4};
+    static struct capture_plan plans[CAPTURE_MAX_PLANS];
+    struct detail detail = {.memory = true, .files = true, .string_limit = 32};
+    for (size_t call = 0; call < COUNT_OF(hot); call++)
+        for (size_t i = capture_plans(syscall_by_id(hot[call]), &detail, plans); i--;)
+            assert_false(plans[i].needs_tracer);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(plans_agree_with_live_capture),
+                                       cmocka_unit_test(garbage_snapshots_give_printable_text),
+                                       cmocka_unit_test(counting_copies_nothing),
+                                       cmocka_unit_test(hot_calls_never_stop)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -14,7 +14,7 @@ STAYS_STOPPED='until:touch stop; sleep 0.3; test ! -e finished'
             "$STAYS_STOPPED" 'type:fg; echo status $?' 'see:^status 0'
         [ -e finished ]
     }
-    each_engine check
+    everywhere check
 }
 
 @test "Ctrl-Z runs the program's SIGTSTP handler" {
@@ -23,7 +23,7 @@ STAYS_STOPPED='until:touch stop; sleep 0.3; test ! -e finished'
             see:Stopped "$STOPPED" "$STAYS_STOPPED" 'type:fg; echo status $?' see:resumed \
             'see:^status 0'
     }
-    each_engine check
+    everywhere check
 }
 
 @test "a program that alone is stopped and continued stays stopped in between" {
@@ -36,7 +36,7 @@ STAYS_STOPPED='until:touch stop; sleep 0.3; test ! -e finished'
         ends_with 0 $!
         [ -e finished ]
     }
-    each_engine check
+    everywhere check
 }
 
 @test "Ctrl-C ends the program, and -c prints its table with the call that was blocked" {
@@ -45,7 +45,7 @@ STAYS_STOPPED='until:touch stop; sleep 0.3; test ! -e finished'
             "until:test -s pid && grep -q '^230 ' /proc/\$(<pid)/syscall" ctrl:c \
             'see: 1 +(1 +)?clock_nanosleep$' see:prompt 'type:echo status $?' 'see:status 130'
     }
-    each_engine check
+    everywhere check
 }
 
 @test "Ctrl-C returns in the middle of a vfork, and -c counts it" {
@@ -53,7 +53,7 @@ STAYS_STOPPED='until:touch stop; sleep 0.3; test ! -e finished'
         on_terminal "type:$TRAPLINE -c $WORKER vforks stubborn" "$STARTED" ctrl:c \
             'see: 1 +(1 +)?vfork$' see:prompt 'until:touch stop' 'until:test -e finished'
     }
-    each_engine check
+    everywhere check
 }
 
 @test "Ctrl-C reaches the program's handler once, and the status is the program's" {
@@ -68,7 +68,7 @@ END
         on_terminal "type:$TRAPLINE -o log /usr/bin/python3 -S ../count.py; echo status \$?" \
             see:waiting ctrl:c 'see:status 7'
     }
-    each_engine check
+    everywhere check
 }
 
 @test "the status is the first process's, though a child exits later with another" {
@@ -76,7 +76,7 @@ END
         run -3 "$TRAPLINE" -o log sh -c '(sleep 0.1; touch late; exit 9) & exit 3'
         [ -e late ]
     }
-    each_engine check
+    everywhere check
 }
 
 @test "a death by a signal is mirrored as a death, though a child exits later" {
@@ -85,8 +85,8 @@ END
             "$TRAPLINE" -o log sh -c "sleep 0.1 & kill -$1 \$\$"
         same "$output" "-$1"
     }
-    each_engine check 9
-    each_engine check 10
+    everywhere check 9
+    everywhere check 10
 }
 
 @test "a signal sent to trapline reaches the program" {
@@ -98,12 +98,12 @@ END
         ends_with 143 $!
         await has_ended "$worker"
     }
-    each_engine check
+    everywhere check
 }
 
 @test "a blocked hot call shows while it blocks" {
     check() {
-        mkfifo pipe
+        mkfifo -m 666 pipe
         background "$TRAPLINE" -o log dd if=pipe of=/dev/null bs=1 status=none
         exec 7>pipe
         printf '%0500dZ' 0 >&7
@@ -112,7 +112,7 @@ END
         exec 7>&-
         ends_with 0 $!
     }
-    each_engine check
+    everywhere check
 }
 
 @test "a write to a pipe starts before the read that it wakes returns" {
@@ -132,7 +132,7 @@ END
         "$TRAPLINE" -f -e trace=read,write -o log /usr/bin/python3 -S ../ping_pong.py
         same "$(awk -F'"' '$2 ~ /^p[io]ng / && !seen[$2]++ && $1 ~ /write\(/' log | wc -l)" 800
     }
-    each_engine check
+    everywhere check
 }
 
 @test "a trace that shares a file with the program's output keeps their order" {
@@ -140,7 +140,7 @@ END
         "$TRAPLINE" -e trace=write bash -c "for n in {1..300}; do echo line \$n; done" >both 2>&1
         same "$(grep -oE 'line [0-9]+' both | uniq -c | awk '$1 == 2' | wc -l)" 300
     }
-    each_engine check
+    everywhere check
 }
 
 @test "after an attach, restart_syscall names the interrupted call or none" {

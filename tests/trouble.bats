@@ -10,9 +10,9 @@ one_message() {
     grep -qE "^trapline: .*$2" "$1"
 }
 
-# Usage: survives_output_error PATTERN COMMAND...
+# Usage: survives_output_error PATTERN OUTPUT [WRAPPER...]
 survives_output_error() {
-    background "${@:2}" "$WORKER" 2>messages
+    background "${@:3}" "$TRAPLINE" -o "$2" "$WORKER" 2>messages
     await test -s messages
     worker_finishes
     await has_ended $!
@@ -21,20 +21,20 @@ survives_output_error() {
 }
 
 @test "a full disk gives one message and a failure status, and the program runs on" {
-    each_engine survives_output_error 'No space left on device' "$TRAPLINE" -o /dev/full
+    everywhere survives_output_error 'No space left on device' /dev/full
 }
 
 @test "so does the limit on file size" {
-    each_engine survives_output_error 'File too large' prlimit --fsize=4096 "$TRAPLINE" -o log
+    everywhere survives_output_error 'File too large' log prlimit --fsize=4096
 }
 
 @test "so does a closed pipe" {
     check() {
-        mkfifo pipe
+        mkfifo -m 666 pipe
         background head -1 pipe >/dev/null
-        survives_output_error 'Broken pipe' "$TRAPLINE" -o pipe
+        survives_output_error 'Broken pipe' pipe
     }
-    each_engine check
+    everywhere check
 }
 
 @test "a table that cannot be written gives one message and a failure status" {
@@ -44,7 +44,7 @@ survives_output_error() {
         one_message messages 'No space left on device'
         [ -e ran ]
     }
-    each_engine check
+    everywhere check
 }
 
 @test "when the pipe on stderr closes, the program runs on" {
@@ -54,7 +54,7 @@ survives_output_error() {
         ((PIPESTATUS[0] != 0))
         await test -e finished
     }
-    each_engine check
+    everywhere check
 }
 
 @test "trapline waits for a daemon, and says nothing when not on a terminal" {
@@ -69,7 +69,7 @@ survives_output_error() {
         same "$(calls_in table getppid)" 1500
         same "$(<messages)" ''
     }
-    each_engine check
+    everywhere check
 }
 
 @test "on a terminal it names the daemon once, and Ctrl-C returns without killing it" {
@@ -81,12 +81,12 @@ survives_output_error() {
         same "$(calls_in table getppid)" 500
         worker_finishes
     }
-    each_engine check
+    everywhere check
 }
 
 @test "after Ctrl-C the tracer holds no pipe open, and ends with the last survivor" {
     check() {
-        mkfifo pipe
+        mkfifo -m 666 pipe
         background cat pipe
         local reader=$! tracer
         background "$TRAPLINE" -c -o table "$WORKER" daemon >pipe 2>&1
@@ -97,7 +97,7 @@ survives_output_error() {
         worker_finishes
         await has_ended "$tracer"
     }
-    each_engine check
+    everywhere check
 }
 
 @test "the tracer's death leaves no program behind with a filter and no tracer" {
@@ -110,7 +110,7 @@ survives_output_error() {
         if wait $!; then false; fi
         [[ $TRAPLINE_ENGINE == ptrace ]] || await has_ended "$worker"
     }
-    each_engine check
+    everywhere check
 }
 
 @test "an attached process gets no filter, and outlives a killed tracer" {
@@ -129,6 +129,31 @@ survives_output_error() {
     check() {
         run "$TRAPLINE" -o log strace -o inner true
         grep -E '^trapline: .*(ptrace|tracer)' <<<"$output"
+    }
+    everywhere check
+}
+
+@test "an ignored setuid bit is explained" {
+    check() {
+        unprivileged "$TRAPLINE" -o log /usr/bin/su --version 2>messages
+        one_message messages 'set-?uid'
+    }
+    each_engine check
+}
+
+@test "seccomp's strict mode works, or its failure is explained" {
+    check() {
+        run "$TRAPLINE" -o log /usr/bin/python3 -Sc 'import ctypes
+libc = ctypes.CDLL(None)
+libc.syscall(60, -libc.prctl(22, 1, 0, 0, 0))  # PR_SET_SECCOMP, then exit'
+        if grep -q '^Seccomp:.2' /proc/self/status; then
+            same "$status" 1 # as it is untraced
+        elif [[ $TRAPLINE_ENGINE == ptrace ]]; then
+            same "$status $output" '0 '
+        else
+            same "$status" 1
+            [[ $output == 'trapline: '*strict*--engine=ptrace* ]]
+        fi
     }
     each_engine check
 }

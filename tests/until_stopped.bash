@@ -2,6 +2,18 @@
 
 export WORKER=$PROGRAMS/until_stopped
 
+# Runs a function on every engine and then, if we are root, with a $TRAPLINE that is unprivileged.
+everywhere() {
+    each_engine "$@"
+    ((EUID == 0)) || return 0
+    local wrapper=$BATS_TEST_TMPDIR/trapline
+    printf '#!/bin/sh\nexec %s "$@"\n' "${UNPRIVILEGED[*]} $TRAPLINE" >"$wrapper"
+    chmod +x "$wrapper"
+    echo "unprivileged"
+    local ENGINES=(patch)
+    TRAPLINE=$wrapper each_engine "$@"
+}
+
 worker_pid() {
     await test -e worker.pid
     cat worker.pid

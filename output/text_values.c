@@ -22,6 +22,13 @@ static inline void append_digits(struct buffer *out, uint64_t number, unsigned b
     out->length += (size_t)(end - at);
 }
 
+static inline void append_decimal(struct buffer *out, uint64_t number) {
+    if (number < 10)
+        buffer_append_char(out, (char)('0' + number));
+    else
+        append_digits(out, number, 10, 0);
+}
+
 static void append_padded(struct buffer *out, enum radix radix, uint64_t number, unsigned digits) {
     if (radix == RADIX_OCTAL) {
         buffer_append_char(out, '0');
@@ -36,10 +43,7 @@ static void append_padded(struct buffer *out, enum radix radix, uint64_t number,
             buffer_append_char(out, '-');
             number = -number;
         }
-        if (number < 10 && !digits)
-            buffer_append_char(out, (char)('0' + number));
-        else
-            append_digits(out, number, 10, digits);
+        append_digits(out, number, 10, digits);
     }
 }
 
@@ -290,8 +294,8 @@ static void close_group(struct text_writer *writer) {
         append_mark(writer->out, &notations[commented ? VALUE_COMMENT : group->kind].closer);
 }
 
-static void write_value(struct emitter *emitter, const struct value *value) {
-    struct text_writer *writer = CONTAINER_OF(emitter, struct text_writer, emitter);
+__attribute__((noinline)) static void write_any(struct text_writer *writer,
+                                                const struct value *value) {
     enum constant_style style =
         value->options & VALUE_ALWAYS_NAMED ? CONSTANTS_NAMED : writer->group->constants;
     if (value->kind == VALUE_END) {
@@ -306,6 +310,24 @@ static void write_value(struct emitter *emitter, const struct value *value) {
         else
             append_scalar(writer, value, style);
     }
+}
+
+// Most values are decimal arguments and results, which need none of write_any's choices.
+static void write_value(struct emitter *emitter, const struct value *value) {
+    struct text_writer *writer = CONTAINER_OF(emitter, struct text_writer, emitter);
+    struct text_group *group = writer->group;
+    bool number = value->kind == VALUE_NUMBER ||
+                  (value->kind == VALUE_DESCRIPTOR && !writer->style->descriptor_paths);
+    if (!number || value->radix > RADIX_SIGNED || (int64_t)value->number < 0 || value->options ||
+        value->digits || group->kind != VALUE_END || group->changed ||
+        writer->style->argument_names) {
+        write_any(writer, value);
+        return;
+    }
+    if (group->started)
+        buffer_append_text(writer->out, ", ");
+    group->started = true;
+    append_decimal(writer->out, value->number);
 }
 
 void text_writer_start(struct text_writer *writer, struct buffer *out,

@@ -31,6 +31,7 @@ int main(int argc, char **argv) {
         return refuse(&error);
     struct reports reports;
     struct observer observer = reports_open(&reports, &settings, destination.text);
+    observer.last_run = true;
     int status = run_once(&settings, &observer);
     reports_free(&reports);
     destination_await(&destination);

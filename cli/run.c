@@ -44,6 +44,7 @@ int run_once(const struct settings *settings, const struct observer *observer) {
     if (settings->injection.rule_count)
         config.injector = injector_open(&settings->injection, &config.calls, targets);
     config.ordered_fd = observer->ordered_fd;
+    config.last_run = observer->last_run;
     config.sink = running.sink;
     config.finish = finish;
     config.context = &running;

@@ -77,7 +77,7 @@ refuses() {
 }
 
 @test "options end at the command, and may be clustered or shortened" {
-    run -0 "$TRAPLINE" -qqechdir -a0 --string=1 "$PROGRAMS/steps" chdir:/
+    run -0 "$TRAPLINE" -qqechdir -a0 --string-l=1 "$PROGRAMS/steps" chdir:/
     same "$output" 'chdir("/") = 0'
     run -0 "$TRAPLINE" -qq -e none echo -c --help
     same "$output" "-c --help"

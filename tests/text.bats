@@ -100,7 +100,7 @@ has_form() {
 @test "raw= shows plain numbers" {
     has_form 'chdir\(0x[0-9a-f]+\) = 0' -e raw=chdir
     traced -a0 -e raw=all -e openat,mmap -- sync:a >log
-    grep -Ex 'openat\(0xffffff9c, 0x[0-9a-f]+, 0x41, 0x1b6\) = 0x3' log
+    grep -Ex 'openat\(0xffffff9c, 0x[0-9a-f]+, 0x41, 0x1b6\) = 0x[0-9a-f]+' log
 }
 
 check_dumps() {

@@ -52,8 +52,9 @@ size_t call_paths(const struct call *call, struct call_path paths[CALL_MAX_PATHS
 void call_visit_descriptors(const struct call *call, enum phase phase, descriptor_visitor *visit,
                             void *context) {
     struct descriptor_search search = {{pass_descriptor}, visit, context};
+    struct call seen = call_as_of(call, phase);
     struct decoder decoder = {
-        .call = call, .options.unabbreviated = true, .emitter = &search.emitter};
+        .call = &seen, .options.unabbreviated = true, .emitter = &search.emitter};
     struct arguments arguments;
     bool has_path = false;
     for (arguments_start(&arguments, call); arguments_next(&arguments);) {

@@ -151,8 +151,9 @@ static void capture_argument(struct decoder *decoder, const struct arguments *ar
 void capture_call(struct call *call, enum phase phase, const struct detail *detail,
                   const struct live_memory *memory, struct buffer *into) {
     struct recording recording = {.memory = memory, .phase = phase, .into = into};
+    struct call seen = call_as_of(call, phase);
     struct decoder decoder = {
-        .call = call,
+        .call = &seen,
         .options = {detail->string_limit, detail->memory && detail->unabbreviated},
         .whole_transfers = detail->memory && detail->whole_transfers,
         .recording = &recording,

@@ -61,6 +61,14 @@ static inline uint64_t argument(const struct decoder *decoder, size_t index) {
     return decoder->call->args[index];
 }
 
+// A tracer looks at a call's exit while it still counts the call as pending, with its result set.
+static inline struct call call_as_of(const struct call *call, enum phase phase) {
+    struct call seen = *call;
+    if (phase == PHASE_EXIT && seen.outcome == CALL_PENDING)
+        seen.outcome = CALL_RETURNED;
+    return seen;
+}
+
 // These can serve as a field's `when` or `filled`.
 static inline bool succeeded(const struct decoder *decoder) {
     return decoder->call->outcome == CALL_RETURNED && call_errno(decoder->call) == 0;

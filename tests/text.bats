@@ -15,7 +15,7 @@ traced() {
 }
 
 masked() {
-    sed -E 's/(pid +|Process |PID=|changed to )[0-9]+/\1N/; s/pid +N/pid N/; s/^[0-9]+ +/N /
+    sed -E 's/(pid +|Process |PID=|changed to )[0-9]+/\1N/g; s/pid +N/pid N/; s/^[0-9]+ +/N /
             s/ \{si_signo.*\}//' "$@"
 }
 

@@ -17,11 +17,19 @@ STAYS_STOPPED='until:touch stop; sleep 0.3; test ! -e finished'
     everywhere check
 }
 
-@test "Ctrl-Z runs the program's SIGTSTP handler" {
+@test "Ctrl-Z runs the program's SIGTSTP handler before the shell takes the terminal back" {
     check() {
         on_terminal "type:$TRAPLINE -o log $WORKER suspends" "$STARTED" ctrl:z see:suspending \
             see:Stopped "$STOPPED" "$STAYS_STOPPED" 'type:fg; echo status $?' see:resumed \
             'see:^status 0'
+    }
+    everywhere check
+}
+
+@test "Ctrl-Z does not stop a job whose program ignores it" {
+    check() {
+        on_terminal "type:$TRAPLINE -o log $WORKER tireless; echo status \$?" "$STARTED" ctrl:z \
+            'until:grep -q -e "--- SIGTSTP" log' 'until:touch stop' 'see:status 0'
     }
     everywhere check
 }
@@ -107,7 +115,7 @@ END
         background "$TRAPLINE" -o log dd if=pipe of=/dev/null bs=1 status=none
         exec 7>pipe
         printf '%0500dZ' 0 >&7
-        blocked_after_last_byte() { [[ $(tail -2 log) == 'write(1, "Z"'*$'\nread(0, ' ]]; }
+        blocked_after_last_byte() { [[ $(tail -2 log) == 'write(1, "Z"'*$'\nread(0' ]]; }
         await blocked_after_last_byte
         exec 7>&-
         ends_with 0 $!

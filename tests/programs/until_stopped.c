@@ -4,6 +4,7 @@
 //   daemon    does all that in a new session, after its parent has exited
 //   suspends  handles SIGTSTP by printing `suspending`, stopping, and printing `resumed`
 //   stubborn  ignores SIGINT
+//   tireless  ignores SIGTSTP
 //   vforks    does all that in the child of a vfork, while the parent waits with SIGINT fatal
 #include "tests/cases/stress.h"
 #include <sys/prctl.h>
@@ -11,6 +12,7 @@
 enum { LIFETIME_S = 60 }; // so that a failed test leaves nothing behind
 
 static void on_suspend(int sig) {
+    poll(NULL, 0, 50); // restoring the terminal takes an editor a while
     CHECK(write(1, "suspending\n", 11) == 11 && raise(SIGSTOP) == 0 &&
           write(1, "resumed\n", 8) == 8);
 }
@@ -38,6 +40,8 @@ int main(int argc, char **argv) {
             handle(SIGTSTP, on_suspend, SA_RESTART);
         else if (strcmp(*habit, "stubborn") == 0)
             handle(SIGINT, SIG_IGN, 0);
+        else if (strcmp(*habit, "tireless") == 0)
+            handle(SIGTSTP, SIG_IGN, 0);
         else if (strcmp(*habit, "vforks") == 0 && vfork() != 0)
             return 0;
     }

@@ -5,7 +5,7 @@ FOLDERS := base syscalls tracer inject output summary sweep cli
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE= -I. -Wall -Wextra
 ASSEMBLY := -Wa,--noexecstack
 LIBRARIES := -Wl,--as-needed -lseccomp -lunwind-ptrace -lunwind-generic -ldw -lelf -liberty \
-	-lZydis -lzstd -ljansson -lm -pthread
+	-ldeflate -lZydis -lzstd -ljansson -lm -pthread
 
 ALL_SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.[cS]'))
 RECORDER_SOURCES := $(filter tracer/recorder/%,$(ALL_SOURCES))

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 
+#include <libdeflate.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,6 +75,9 @@ void image_free(struct image *image) {
     elf_end(image->elf);
     LL_DELETE(images, image);
     munmap(image->memory, image->size);
+    for (size_t i = 0; i < image->inflated_count; i++)
+        munmap((void *)image->inflated[i].data, image->inflated[i].size);
+    free(image->inflated);
     free(image);
 }
 
@@ -122,4 +126,38 @@ Elf_Scn *image_find_section(const struct image *image, const char *name, GElf_Sh
             return section;
     }
     return NULL;
+}
+
+static void inflate_section(struct image *image, Elf_Scn *section,
+                            struct libdeflate_decompressor *decompressor) {
+    enum { MAX_RATIO = 1032 }; // of the format
+    GElf_Shdr header;
+    GElf_Chdr compression;
+    if (!gelf_getshdr(section, &header) || !gelf_getchdr(section, &compression) ||
+        compression.ch_type != ELFCOMPRESS_ZLIB || compression.ch_size / MAX_RATIO > header.sh_size)
+        return;
+    Elf_Data *data = elf_getdata(section, NULL), *raw = elf_rawdata(section, NULL);
+    size_t size = compression.ch_size, skipped = gelf_fsize(image->elf, ELF_T_CHDR, 1, EV_CURRENT);
+    if (!data || !raw)
+        return;
+    void *plain = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (plain == MAP_FAILED)
+        return;
+    APPEND(image->inflated, image->inflated_count, (struct bytes){plain, size});
+    madvise(plain, size, MADV_HUGEPAGE); // or page faults take as long as the inflating
+    if (libdeflate_zlib_decompress(decompressor, (char *)raw->d_buf + skipped,
+                                   raw->d_size - skipped, plain, size, NULL) != LIBDEFLATE_SUCCESS)
+        return;
+    data->d_buf = raw->d_buf = plain;
+    data->d_size = raw->d_size = header.sh_size = size;
+    data->d_type = ELF_T_BYTE;
+    header.sh_flags &= ~(GElf_Xword)SHF_COMPRESSED;
+    gelf_update_shdr(section, &header);
+}
+
+void image_inflate(struct image *image) {
+    struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
+    for (Elf_Scn *section = NULL; decompressor && (section = elf_nextscn(image->elf, section));)
+        inflate_section(image, section, decompressor);
+    libdeflate_free_decompressor(decompressor);
 }

@@ -15,6 +15,8 @@ struct image {
     char *memory; // private and writable
     size_t size;
     uint8_t word_size;
+    struct bytes *inflated; // the sections that image_inflate expanded
+    size_t inflated_count;
     struct image *next;
 };
 
@@ -30,3 +32,6 @@ struct bytes image_bytes_at(const struct image *image, uint64_t address);
 bool image_find_segment(const struct image *image, uint32_t type, GElf_Phdr *segment);
 // NULL unless the section has contents in this file.
 Elf_Scn *image_find_section(const struct image *image, const char *name, GElf_Shdr *header);
+// Expands the compressed sections, several times faster than libelf would. Any that it cannot
+// expand are left to libelf.
+void image_inflate(struct image *image);

@@ -40,6 +40,7 @@ static Dwarf *begin_dwarf(struct image *image) {
                                          ".debug_macinfo", ".debug_pubnames", ".debug_types"};
     for (size_t i = 0; i < COUNT_OF(unused); i++)
         hide_section(image, unused[i]);
+    image_inflate(image);
     return dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
 }
 

@@ -23,6 +23,7 @@ static void add_text(struct reports *reports) {
             .files = text->style.descriptor_paths,
             .endpoints = text->style.descriptor_details,
             .stacks = text->stacks,
+            .libc_lines = text->stacks,
         };
     reports_add(reports, report);
 }

@@ -17,6 +17,7 @@ void detail_merge(struct detail *into, const struct detail *more) {
     into->files |= more->files;
     into->endpoints |= more->endpoints;
     into->stacks |= more->stacks;
+    into->libc_lines |= more->libc_lines;
 }
 
 int failing_status(int status) {

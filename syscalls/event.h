@@ -21,6 +21,8 @@ struct detail {
     bool files;            // what each descriptor refers to; implies `paths`
     bool endpoints;        // with `files`: the addresses of sockets, and other such details
     bool stacks;
+    bool libc_lines; // with `stacks`: lines and inlined calls inside glibc too, which are slow to
+                     // load
 };
 
 struct run {

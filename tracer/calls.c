@@ -89,7 +89,7 @@ static void on_entry(struct thread *thread, const call_info *info) {
 }
 
 // Returns the delay to inject.
-static uint64_t finish(struct thread *thread, int64_t result, uint64_t stack_pointer) {
+static uint64_t finish(struct thread *thread, int64_t result) {
     struct call *call = &thread->call;
     call->duration = time_in_call(thread);
     call->result = result;
@@ -103,10 +103,8 @@ static uint64_t finish(struct thread *thread, int64_t result, uint64_t stack_poi
         REGISTER_SET(thread->task.tid, REGISTER_RESULT, call->result);
     thread->stop.active = thread->stop.creates_task = false;
 
-    if (watch_of(thread)->tracked && call->outcome == CALL_PENDING) {
-        memory_capture(thread, PHASE_EXIT, stack_pointer);
-        call_returned(thread, 0, (struct exit_evidence){.stopped = true});
-    }
+    if (watch_of(thread)->tracked && call->outcome == CALL_PENDING)
+        call_returned_at_stop(thread);
     call->outcome = CALL_RETURNED;
     return thread->stop.fault.delay[PHASE_EXIT];
 }
@@ -116,7 +114,7 @@ static void on_exit_stop(struct thread *thread, const call_info *info) {
     if (thread->call.abi == ABI_32)
         result =
             (uint32_t)result >= (uint32_t)-MAX_ERRNO ? (int64_t)(int32_t)result : (uint32_t)result;
-    uint64_t delay = finish(thread, result, info->stack_pointer);
+    uint64_t delay = finish(thread, result);
     if (thread->starting) {
         report_flush(thread->tracer);
         diag("cannot run %s: %s", thread->tracer->config->program, strerror((int)-result));
@@ -126,7 +124,7 @@ static void on_exit_stop(struct thread *thread, const call_info *info) {
 
 uint64_t call_executed(struct thread *thread) {
     thread->stop.edit_count = 0;
-    return thread->stop.active ? finish(thread, 0, 0) : 0;
+    return thread->stop.active ? finish(thread, 0) : 0;
 }
 
 // Our filter's stop in a call whose entry we have already seen, or another filter's.

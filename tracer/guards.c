@@ -74,6 +74,10 @@ static bool enter_prctl(struct thread *thread) {
         if (args[1] == SECCOMP_MODE_FILTER ? args[2] != 0 : !thread->tracer->has_filter)
             expect_foreign_filter(thread, false);
         return true;
+    case PR_SET_DUMPABLE: // its mappings may be out of reach afterwards
+        if (thread->space->code)
+            code_map_read(thread->space->code, thread->task.tid);
+        return false;
     case PR_SET_TSC:
         thread->recorder.barred = true;
         return false;

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/diag.h"
 #include "tracer/arch/x86_64/registers.h"
+#include "tracer/memory.h"
 #include "tracer/patch/slots.h"
 #include "tracer/restart.h"
 #include "tracer/unwind.h"
@@ -105,6 +106,12 @@ void call_returned(struct thread *thread, uint64_t time, struct exit_evidence ev
     report_call(thread, EVENT_CALL, time);
     if (UNLIKELY(++thread->tracer->reported_calls == thread->tracer->config->call_limit))
         thread->tracer->must_end = true;
+}
+
+void call_returned_at_stop(struct thread *thread) {
+    thread->call.outcome = CALL_RETURNED;
+    memory_capture(thread, PHASE_EXIT, 0);
+    call_returned(thread, 0, (struct exit_evidence){.stopped = true});
 }
 
 void call_abandon(struct thread *thread, enum call_outcome outcome) {

@@ -29,6 +29,8 @@ void call_begin(struct thread *thread, enum abi abi, uint64_t number, uint64_t a
 void call_entered(struct thread *thread, struct fault *fault);
 void call_announce(struct thread *thread);
 void call_returned(struct thread *thread, uint64_t time, struct exit_evidence evidence);
+// The same for a thread that stands just past its call, whose memory is captured now.
+void call_returned_at_stop(struct thread *thread);
 // Ends the current call, if there is one, without a result.
 void call_abandon(struct thread *thread, enum call_outcome outcome);
 // The announced call has not run after all. It goes on when the thread comes back to its site.

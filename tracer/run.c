@@ -157,6 +157,8 @@ void run_tracer(const struct tracer_config *config, struct link *link, struct la
         tracer.files = file_store_new(&relay.sink, &config->detail);
     if (config->detail.stacks)
         tracer.stacks = stack_store_new(&relay.sink);
+    if (config->detail.stacks && !config->detail.libc_lines)
+        stack_store_omit_libc_lines(tracer.stacks);
     if (tracer.engine == ENGINE_PATCH)
         ticks_start(&tracer.fast.clock);
     prctl(PR_SET_PDEATHSIG, SIGCHLD);

@@ -43,6 +43,7 @@ static const struct stop_rule RULES[] = {
     WHEN_IS(prctl, FOR_ANY_RUN, 0, PR_SET_SECCOMP),
     WHEN_IS(prctl, FOR_ANY_RUN, 0, PR_GET_SECCOMP),
     WHEN_IS(prctl, FOR_ANY_RUN, 0, PR_SET_NAME),
+    WHEN_IS(prctl, FOR_STACKS, 0, PR_SET_DUMPABLE),
     WHEN_IS(prctl, FOR_PATCHING, 0, PR_SET_TSC),
     WHEN_IS(prctl, FOR_PATCHING, 0, PR_SET_SYSCALL_USER_DISPATCH),
     WHEN_HAS(mmap, FOR_PATCHING, 2, PROT_EXEC),

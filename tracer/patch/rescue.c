@@ -1,6 +1,5 @@
 #include "tracer/patch/rescue.h"
 
-#include "tracer/memory.h"
 #include "tracer/patch/arch/x86_64/position.h"
 #include "tracer/patch/image.h"
 #include "tracer/patch/patches.h"
@@ -39,8 +38,7 @@ static void complete_record(struct thread *thread, int signal) {
         restart_at_exit(thread, signal);
         REGISTER_SET(thread->task.tid, REGISTER_RESULT, call->result);
     }
-    memory_capture(thread, PHASE_EXIT, 0);
-    call_returned(thread, 0, (struct exit_evidence){.stopped = true});
+    call_returned_at_stop(thread);
 }
 
 // A filter's SIGSYS names the call instruction.

@@ -13,7 +13,7 @@ enum patch_form {
     // The call instruction becomes a short jump to dead padding at `jump_offset`.
     PATCH_THROUGH_PADDING,
     // The instruction at `jump_offset` becomes the jump. The stub runs `moved`: every instruction
-    // from there up to the call, none of which can fault or depends on its own address.
+    // from there up to the call, none of which branches or depends on its own address.
     PATCH_EARLIER_INSTRUCTION,
 };
 

@@ -236,10 +236,10 @@ bool instructions_select_call(const uint8_t *const *starts, size_t count, int32_
     return loaded;
 }
 
+// A fault in a stub is delivered at the original instruction, so memory operands can move.
 static bool is_movable_operand(const ZydisDecodedOperand *operand) {
     if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
-        return operand->mem.type == ZYDIS_MEMOP_TYPE_AGEN &&
-               ZydisRegisterGetClass(operand->mem.base) != ZYDIS_REGCLASS_IP;
+        return ZydisRegisterGetClass(operand->mem.base) != ZYDIS_REGCLASS_IP;
     return operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE ||
            whole_register(operand) != ZYDIS_REGISTER_NONE;
 }

@@ -54,10 +54,10 @@ def inserts(rows: int) -> str:
 
 
 WORKLOADS = {
-    "dd": Workload(dd(300_000), NOTHING_BUT_CALLS),
-    "find": Workload(["find", "tree", "-size", "+1M"], USUAL, tree(1500, 40)),
-    "tar": Workload(["tar", "-cf", "tree.tar", "tree"], USUAL, tree(500, 40), "rm -f tree.tar"),
-    "sqlite3": Workload(["sqlite3", "db", ".read inserts.sql"], USUAL, inserts(3000), "rm -f db"),
+    "dd": Workload(dd(100_000), NOTHING_BUT_CALLS),
+    "find": Workload(["find", "tree", "-size", "+1M"], USUAL, tree(1000, 40)),
+    "tar": Workload(["tar", "-cf", "tree.tar", "tree"], USUAL, tree(260, 40), "rm -f tree.tar"),
+    "sqlite3": Workload(["sqlite3", "db", ".read inserts.sql"], USUAL, inserts(1100), "rm -f db"),
     "true": Workload(["true"], {"summary": Bar(gain=1)}, runs=101),
     "dd-10M": Workload(
         dd(5_000_000),

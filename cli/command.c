@@ -131,7 +131,7 @@ static bool find_program(struct tracer_config *tracer, struct error *error) {
 bool settle_command(struct settings *settings, struct error *error) {
     struct tracer_config *tracer = &settings->tracer;
     if (!tracer->command[0]) {
-        if (!tracer->attach_count)
+        if (!tracer->attach_count && !settings->save.load && !settings->summary.compares)
             return fail(error, "give a command to run, or -p PID; --help shows examples");
         if (settings->argv0 || tracer->daemon)
             return fail(error, "%s needs a command", settings->argv0 ? "--argv0" : "-D");

@@ -2,7 +2,10 @@
 // checks them against each other, and works out what depends on several.
 #pragma once
 
+#include "cli/inject_options.h"
 #include "cli/options.h"
+#include "cli/save_options.h"
+#include "cli/summary_options.h"
 
 // parser.c
 option_handler handle_expression, handle_ignored;
@@ -18,8 +21,7 @@ bool settle_tracing(struct settings *settings, struct error *error);
 
 // selection_options.c
 option_handler handle_trace, handle_trace_fds, handle_trace_path, handle_path_glob, handle_signal,
-    handle_status, handle_successful_only, handle_failed_only, handle_errno, handle_slower_than,
-    handle_inject, handle_fault;
+    handle_status, handle_successful_only, handle_failed_only, handle_errno, handle_slower_than;
 bool parse_descriptor_set(struct number_set *set, const char *text, struct error *error);
 bool settle_selection(struct settings *settings, struct error *error);
 
@@ -29,7 +31,3 @@ option_handler handle_output, handle_quiet, handle_columns, handle_string_limit,
     handle_strings_in_hex, handle_constant_style, handle_decode_fds, handle_raw, handle_read,
     handle_write, handle_colour, handle_decode_pids;
 bool settle_output(struct settings *settings, struct error *error);
-
-// summary_options.c
-option_handler handle_sort_by, handle_summary_columns, handle_overhead;
-bool settle_summary(struct settings *settings, struct error *error);

@@ -1,6 +1,7 @@
 #include "cli/destination.h"
 #include "cli/options.h"
 #include "cli/reports.h"
+#include "cli/sweep.h"
 #include "output/writer.h"
 
 #include <stdlib.h>
@@ -29,6 +30,8 @@ int main(int argc, char **argv) {
     struct destination destination;
     if (!destination_open(&destination, &settings, &error))
         return refuse(&error);
+    if (settings.sweep.wanted)
+        exit_like(run_sweep(&settings, &destination));
     struct reports reports;
     struct observer observer = reports_open(&reports, &settings, destination.text);
     observer.last_run = true;

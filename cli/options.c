@@ -75,24 +75,9 @@ const struct option_row option_rows[] = {
      handle_decode_pids, .qualifiers = {"decode-pids", "decode-pid"}},
     {0, {"always-show-pid"}, FLAG(always_show_pid)},
 
-    {.group = "Summaries"},
-    {'c', {"summary-only"}, NULL, "a table of calls, errors and time, and no trace",
-     FLAG(summary_only)},
-    {'C', {"summary"}, NULL, "the table after the trace", FLAG(summary_beside)},
-    {'S', {"summary-sort-by"}, "KEY", "time, calls, errors, name, max-time, ...",
-     .handle = handle_sort_by},
-    {'U', {"summary-columns"}, "LIST", "which of those columns to show",
-     .handle = handle_summary_columns},
-    {'O', {"summary-syscall-overhead"}, "TIME", .handle = handle_overhead},
-    {'w', {"summary-wall-clock"}, FLAG(wall_clock)},
-
-    {.group = "Injecting faults"},
-    {0, {"inject"}, "SET:KEY=VALUE...",
-     "error=ERRNO, retval=N, signal=SIG, delay_enter=TIME,\n"
-     "delay_exit=TIME, when=FIRST[..LAST][+[STEP]]",
-     handle_inject, .qualifiers = {"inject"}},
-    {0, {"fault"}, "SET[:KEY=VALUE...]", "the same, with error=ENOSYS unless given",
-     handle_fault, .qualifiers = {"fault"}},
+#include "cli/inject_rows.def"
+#include "cli/save_rows.def"
+#include "cli/summary_rows.def"
 
     {.group = "The tracer"},
     {0, {"engine"}, "NAME", "auto, patch, seccomp or ptrace (or TRAPLINE_ENGINE)",

@@ -10,24 +10,6 @@ void reports_add(struct reports *reports, struct report report) {
     APPEND(reports->items, reports->count, report);
 }
 
-// Even without lines for calls, this sink gives the messages about attaching.
-static void add_text(struct reports *reports) {
-    const struct text_options *text = &reports->settings->text;
-    struct report report = {.sink = text_open(text, reports->destination)};
-    if (!text->messages_only)
-        report.needs = (struct detail){
-            .memory = true,
-            .unabbreviated = reports->settings->any_unabbreviated,
-            .whole_transfers = text->dumps,
-            .string_limit = text->style.string_limit,
-            .files = text->style.descriptor_paths,
-            .endpoints = text->style.descriptor_details,
-            .stacks = text->stacks,
-            .libc_lines = text->stacks,
-        };
-    reports_add(reports, report);
-}
-
 static int print_counts(struct sink *sink, const struct settings *settings,
                         UNUSED const struct run_end *end, int status, struct buffer *out) {
     count_table_render(out, sink, &settings->count_layout);
@@ -59,8 +41,9 @@ static int print_reports(void *context, const struct run_end *end, int status) {
 struct observer reports_open(struct reports *reports, const struct settings *settings,
                              struct text_destination destination) {
     *reports = (struct reports){.settings = settings, .destination = destination};
-    add_text(reports);
+    reports_add_trace(reports);
     add_counts(reports);
+    reports_add_files(reports);
 
     struct observer observer = {
         .ordered_fd = settings_show_calls(settings) ? destination.fd : -1,

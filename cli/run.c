@@ -1,5 +1,7 @@
 #include "cli/run.h"
 
+#include "cli/source.h"
+
 #include <stdlib.h>
 #include <sys/wait.h>
 
@@ -50,7 +52,7 @@ int run_once(const struct settings *settings, const struct observer *observer) {
     config.finish = finish;
     config.context = &running;
 
-    int status = trace(&config);
+    int status = produce_events(settings, &config);
 
     running.sink->close(running.sink);
     if (config.injector)

@@ -86,23 +86,6 @@ bool handle_slower_than(struct settings *settings, const char *argument, struct 
     return true;
 }
 
-static bool add_rule(struct inject_plan *plan, const char *text, enum inject_syntax syntax,
-                     struct error *error) {
-    struct inject_rule rule;
-    if (!inject_rule_parse(&rule, text, syntax, error))
-        return false;
-    APPEND(plan->rules, plan->rule_count, rule);
-    return true;
-}
-
-bool handle_inject(struct settings *settings, const char *argument, struct error *error) {
-    return add_rule(&settings->injection, argument, SYNTAX_INJECT, error);
-}
-
-bool handle_fault(struct settings *settings, const char *argument, struct error *error) {
-    return add_rule(&settings->injection, argument, SYNTAX_FAULT, error);
-}
-
 // The real path that a file will have once the program has created it.
 static void add_future_path(struct targets *targets, const char *path) {
     AUTO_FREE char *copy = xstrdup(path);

@@ -20,5 +20,6 @@ bool settings_read(struct settings *settings, int argc, char **argv, struct erro
         return true;
     return settle_command(settings, error) && settle_tracing(settings, error) &&
            settle_summary(settings, error) && settle_output(settings, error) &&
-           settle_selection(settings, error);
+           settle_selection(settings, error) && settle_injection(settings, error) &&
+           settle_saving(settings, error);
 }

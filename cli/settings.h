@@ -1,6 +1,9 @@
 // Everything that the command line says.
 #pragma once
 
+#include "cli/save_settings.h"
+#include "cli/summary_settings.h"
+#include "cli/sweep_settings.h"
 #include "inject/injector.h"
 #include "output/selection.h"
 #include "output/text.h"
@@ -43,6 +46,11 @@ struct settings {
     bool any_unabbreviated;
     bool quiet_given;
     unsigned quiet_level, clock_level, hex_level, descriptor_level; // how many -q, -t, -x and -y
+
+    bool json;
+    struct summary_settings summary;
+    struct sweep_settings sweep;
+    struct save_settings save;
 
     bool summary_only;   // -c
     bool summary_beside; // -C

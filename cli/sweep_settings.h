@@ -1,0 +1,8 @@
+// What the command line says about sweeps.
+#pragma once
+
+#include "base/common.h"
+
+struct sweep_settings {
+    bool wanted;
+};

@@ -1,0 +1,20 @@
+// The report that shows each call.
+#include "cli/reports.h"
+
+// Even without lines for calls, this sink gives the messages about attaching.
+void reports_add_trace(struct reports *reports) {
+    const struct text_options *text = &reports->settings->text;
+    struct report report = {.sink = text_open(text, reports->destination)};
+    if (!text->messages_only)
+        report.needs = (struct detail){
+            .memory = true,
+            .unabbreviated = reports->settings->any_unabbreviated,
+            .whole_transfers = text->dumps,
+            .string_limit = text->style.string_limit,
+            .files = text->style.descriptor_paths,
+            .endpoints = text->style.descriptor_details,
+            .stacks = text->stacks,
+            .libc_lines = text->stacks,
+        };
+    reports_add(reports, report);
+}

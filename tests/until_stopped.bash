@@ -10,8 +10,9 @@ everywhere() {
     printf '#!/bin/sh\nexec %s "$@"\n' "${UNPRIVILEGED[*]} $TRAPLINE" >"$wrapper"
     chmod +x "$wrapper"
     echo "unprivileged"
-    local ENGINES=(patch)
-    TRAPLINE=$wrapper each_engine "$@"
+    enter_new_directory "$(mktemp -d "$PWD/unprivileged.XXX")"
+    TRAPLINE=$wrapper TRAPLINE_ENGINE=patch "$@"
+    cd .. || return
 }
 
 worker_pid() {

@@ -61,7 +61,8 @@ cpython() {
 
 @test "a parallel build of trapline" {
     build() {
-        tar -C "$ROOT" --exclude=./build --exclude=./.git --mode=a+rX -cf - . | unprivileged tar -xm --no-overwrite-dir
+        tar -C "$ROOT" --exclude=./build --exclude=./.git -cf - . | tar -x
+        chmod -R a+rwX .
         launch env -u MAKEFLAGS make -s -j4 BUILD=rebuilt CFLAGS=-O1 >&2
         sha256sum rebuilt/trapline
     }

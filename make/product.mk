@@ -4,8 +4,14 @@ OBJCOPY ?= objcopy
 FOLDERS := base syscalls tracer inject output summary sweep cli
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE= -I. -Wall -Wextra
 ASSEMBLY := -Wa,--noexecstack
-LIBRARIES := -Wl,--as-needed -lseccomp -lunwind-ptrace -lunwind-generic -ldw -lelf -liberty \
-	-ldeflate -lZydis -lzstd -ljansson -lm -pthread
+# Loading a dozen shared libraries takes a fifth of a short run, so those that Debian ships as
+# position-independent archives are linked in. LINK=shared links them all dynamically.
+LINK ?= static
+ARCHIVED := -lseccomp -ldw -lelf -ldeflate -lzstd -ljansson
+ARCHIVED_static := -Wl,-Bstatic $(ARCHIVED) -lbz2 -lz -Wl,-Bdynamic -llzma
+ARCHIVED_shared := $(ARCHIVED)
+LIBRARIES := -Wl,--as-needed,-z,pack-relative-relocs $(ARCHIVED_$(LINK)) -liberty -lunwind-ptrace \
+	-lunwind-generic -lZydis -lm -pthread
 
 ALL_SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.[cS]'))
 RECORDER_SOURCES := $(filter tracer/recorder/%,$(ALL_SOURCES))

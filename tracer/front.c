@@ -43,16 +43,20 @@ void release_inherited_descriptors(bool keep_stderr, int keep) {
     closedir(directory);
 }
 
-static void act_on(int number) {
+// Lets a blocked signal take effect, unless `wanted` no longer names it. A SIGCONT that comes after
+// that check cancels it.
+static void act_on(int number, const _Atomic int *wanted) {
     sigset_t only;
     sigemptyset(&only);
     sigaddset(&only, number);
     raise(number);
+    if (wanted && *wanted != number)
+        sigtimedwait(&only, NULL, &(struct timespec){0});
     sigprocmask(SIG_UNBLOCK, &only, NULL);
     sigprocmask(SIG_BLOCK, &only, NULL);
 }
 
-static int await_verdict(const struct tracer_config *config, struct link *link, pid_t tracer) {
+static int await_verdict(struct link *link, pid_t tracer) {
     sigset_t signals;
     link_signals(&signals);
     while (!link->lingering) {
@@ -64,15 +68,17 @@ static int await_verdict(const struct tracer_config *config, struct link *link, 
                 diag("the tracer died: %s", strsignal(WTERMSIG(status)));
             return FAILED;
         }
-        int number = sigwaitinfo(&signals, NULL);
-        if (number < 0 || number == SIGCHLD)
+        siginfo_t info;
+        int number = sigwaitinfo(&signals, &info);
+        int stop = link->stop_signal;
+        if (number == SIGCHLD && stop) {
+            act_on(stop, &link->stop_signal);
+            link->stop_signal = 0;
+        }
+        if (number < 0 || number == SIGCHLD || info.si_pid == tracer)
             continue;
         link->received |= signal_bit(number);
         kill(tracer, SIGCHLD);
-        // The shell must see the job stop.
-        if (number == SIGTTIN || number == SIGTTOU ||
-            (number == SIGTSTP && !config->ignore_terminal_stop))
-            act_on(number);
     }
     return link->verdict;
 }
@@ -88,7 +94,7 @@ static int run_behind_front(const struct tracer_config *config, struct link *lin
     }
     if (config->last_run)
         release_inherited_descriptors(true, config->ordered_fd);
-    return await_verdict(config, link, tracer);
+    return await_verdict(link, tracer);
 }
 
 // The caller becomes the command, and the tracer its orphaned grandchild.
@@ -151,6 +157,6 @@ void exit_like(int status) {
     // Our core would replace the command's.
     prctl(PR_SET_DUMPABLE, 0);
     signal(WTERMSIG(status), SIG_DFL);
-    act_on(WTERMSIG(status));
+    act_on(WTERMSIG(status), NULL);
     _exit(128 + WTERMSIG(status));
 }

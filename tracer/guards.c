@@ -201,7 +201,7 @@ void guard_exit(struct thread *thread) {
 }
 
 void guard_new_image(struct thread *thread) {
-    if (geteuid() == 0 || !thread->tracer->config->explain)
+    if (geteuid() == 0 || !thread->tracer->config->explain || !proc_is_ours())
         return;
     char path[32];
     snprintf(path, sizeof path, "/proc/%d/exe", thread->task.tid);

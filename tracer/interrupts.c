@@ -1,7 +1,11 @@
 #include "tracer/interrupts.h"
 
 #include "base/clock.h"
+#include "tracer/job.h"
 #include "tracer/memory.h"
+#include "tracer/threads.h"
+
+#include <sched.h>
 
 #include <unistd.h>
 
@@ -14,6 +18,12 @@ static const struct timespec *const NO_WAIT = &(const struct timespec){0};
 
 static bool command_lives(const struct tracer *tracer) {
     return tracer->command && !tracer->command_ended;
+}
+
+// No signal but SIGKILL gets through to a traced thread there.
+static bool waits_in_vfork(const struct tracer *tracer) {
+    const struct thread *command = thread_find(tracer, tracer->command);
+    return command && command->stop.active && command->stop.clone_flags & CLONE_VFORK;
 }
 
 static void end_trace_by(struct interrupts *interrupts, int number, uint64_t deadline) {
@@ -33,9 +43,12 @@ static void consider_ending(struct tracer *tracer, struct interrupts *interrupts
     uint64_t grace = 0;
     struct proc_status status;
     if (command_lives(tracer) && proc_read_status(tracer->command, &status)) {
-        bool survives = (status.caught | status.ignored | status.blocked) & signal_bit(number);
-        if (survives && tracer->config->interruption == INTERRUPT_UNLESS_HANDLED)
+        bool survives = (status.caught | status.ignored | status.blocked) & signal_bit(number) &&
+                        !waits_in_vfork(tracer);
+        if (survives && tracer->config->interruption == INTERRUPT_UNLESS_HANDLED) {
+            interrupts->deferred = number;
             return;
+        }
         grace = survives ? GRACE_TO_HANDLE : GRACE_TO_DIE;
     }
     end_trace_by(interrupts, number, monotonic_ns() + grace);
@@ -46,6 +59,7 @@ static void consider_ending(struct tracer *tracer, struct interrupts *interrupts
 static void pass_on(struct tracer *tracer, struct interrupts *interrupts, int number) {
     bool to_group = monotonic_ns() - interrupts->direct_at[number] < SAME_SIGNAL_WITHIN;
     interrupts->direct_at[number] = 0;
+    job_note_signal(tracer, number);
     if (!to_group)
         consider_ending(tracer, interrupts, number);
     if (command_lives(tracer) && (!to_group || getpgid(tracer->command) != getpgrp()))
@@ -72,6 +86,11 @@ static void take_signals(struct tracer *tracer, struct interrupts *interrupts,
 
 void interrupts_wait(struct tracer *tracer, struct interrupts *interrupts, uint64_t until) {
     uint64_t now = monotonic_ns();
+    if (interrupts->deferred && !command_lives(tracer)) {
+        end_trace_by(interrupts, interrupts->deferred, now + GRACE_TO_DIE);
+        interrupts->deferred = 0;
+        until = now;
+    }
     struct timespec timeout = timespec_from_ns(until - MIN(until, now));
     take_signals(tracer, interrupts, until == NEVER ? NULL : &timeout);
 

@@ -2,6 +2,7 @@
 
 #include "base/diag.h"
 #include "tracer/filter.h"
+#include "tracer/memory.h"
 #include "tracer/patch/arch/x86_64/slot_register.h"
 
 #include <errno.h>
@@ -17,7 +18,7 @@ static enum engine choose_engine(const struct tracer_config *config, bool inheri
         config->attach_count || !config->follow || config->detach_on_exec || config->call_limit;
     if (lets_go || config->engine == ENGINE_PTRACE)
         return ENGINE_PTRACE;
-    if (config->engine != ENGINE_SECCOMP && slot_register_usable())
+    if (config->engine != ENGINE_SECCOMP && slot_register_usable() && proc_is_ours())
         return ENGINE_PATCH;
     return inherited_filter ? ENGINE_PTRACE : ENGINE_SECCOMP;
 }
@@ -28,6 +29,10 @@ bool launch_prepare(struct launch *launch, const struct tracer_config *config,
     launch->inherited_filter = prctl(PR_GET_SECCOMP) > 0;
     launch->engine = choose_engine(config, launch->inherited_filter);
     launch->watch = watch_new(config, launch->engine, launch->inherited_filter);
+    if ((config->detail.files || config->detail.stacks) && !proc_is_ours()) {
+        diag("paths and stacks need /proc, mounted for this pid namespace");
+        return false;
+    }
     if (!config->program)
         return true;
     if (launch->engine != ENGINE_PTRACE && !launch->inherited_filter)

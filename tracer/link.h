@@ -13,6 +13,7 @@ struct link {
     struct sigaction child_action;
 
     _Atomic uint64_t received; // signals that reached the front, by signal_bit
+    _Atomic int stop_signal;   // the command has stopped, and the front should look the same
     _Atomic bool lingering;    // the verdict is in, but the tracer is not about to exit
     _Atomic bool decided;
     int verdict;

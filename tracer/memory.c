@@ -20,7 +20,11 @@ size_t thread_peek(const struct thread *thread, uint64_t address, void *into, si
 }
 
 bool thread_poke(const struct thread *thread, uint64_t address, const void *from, size_t size) {
-    return pwrite(thread->space->memory_fd, from, size, (off_t)address) == (ssize_t)size;
+    if (thread->space->memory_fd >= 0)
+        return pwrite(thread->space->memory_fd, from, size, (off_t)address) == (ssize_t)size;
+    struct iovec local = {(void *)from, size};
+    struct iovec remote = {(void *)address, size};
+    return process_vm_writev(thread->task.tid, &local, 1, &remote, 1, 0) == (ssize_t)size;
 }
 
 struct thread_memory {
@@ -40,7 +44,20 @@ void memory_capture(struct thread *thread, enum phase phase, uint64_t stack_poin
     capture_call(&thread->call, phase, detail, &memory.live, &thread->memory[phase]);
 }
 
+bool proc_is_ours(void) {
+    static enum { UNKNOWN, OURS, FOREIGN } verdict;
+    if (verdict == UNKNOWN) {
+        char self[16] = "";
+        bool same =
+            readlink("/proc/self", self, sizeof self - 1) > 0 && strtol(self, NULL, 10) == getpid();
+        verdict = same ? OURS : FOREIGN;
+    }
+    return verdict == OURS;
+}
+
 int proc_open(pid_t tid, const char *name, int flags) {
+    if (!proc_is_ours())
+        return -1;
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/%s", tid, name);
     return open(path, flags | O_CLOEXEC);

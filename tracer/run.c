@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/diag.h"
 #include "tracer/attach.h"
+#include "tracer/job.h"
 #include "tracer/loop.h"
 #include "tracer/observe.h"
 #include "tracer/patch/files.h"
@@ -99,6 +100,8 @@ static void give_verdict(struct tracer *tracer, const struct run_end *end, int s
     struct link *link = tracer->link;
     link->verdict = tracer->config->finish(tracer->config->context, end, status);
     link->decided = true;
+    tracer->unflushed_since = 0; // the sink is gone
+    job_resume_front(tracer);
     if (end && tracer->config->stats)
         observe_statistics(tracer);
 }

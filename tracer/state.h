@@ -134,6 +134,8 @@ struct tracer {
 
     pid_t command; // 0 when only attaching
     bool command_ended;
+    int stop_request; // a stop signal from the terminal that the command has not acted on
+    bool front_stopped;
     struct run_end end;
     bool no_children;
     struct polling polling;

@@ -4,7 +4,9 @@
 #include "tracer/calls.h"
 #include "tracer/edits.h"
 #include "tracer/guards.h"
+#include "tracer/job.h"
 #include "tracer/patch/dispatch.h"
+#include "tracer/patch/heat.h"
 #include "tracer/patch/rescue.h"
 #include "tracer/patch/rings.h"
 #include "tracer/patch/slots.h"
@@ -77,7 +79,7 @@ static void on_pause(struct thread *thread, int number) {
     if (thread->fresh) {
         thread->fresh = false;
         edit_undo(thread, &thread->inherited_edit);
-        slot_disown(thread);
+        heat_note_birth(thread);
         restart_at_attach(thread);
         // CLONE_PTRACE hands us children that we did not ask for.
         if (!tracer->config->follow && !thread->wanted) {
@@ -94,6 +96,7 @@ static void on_pause(struct thread *thread, int number) {
         return;
     }
     report_signal(thread, number, NULL);
+    job_note_group_stop(thread, number);
     thread->listening = true;
     ptrace(PTRACE_LISTEN, thread->task.tid, NULL, NULL);
 }
@@ -129,6 +132,8 @@ void stop_handle(struct thread *thread) {
     int event = status >> 16;
     bool at_call = WIFSTOPPED(status) &&
                    (WSTOPSIG(status) == CALL_STOP_SIGNAL || event == PTRACE_EVENT_SECCOMP);
+    if (thread->listening && thread->task.tid == thread->tracer->command)
+        job_resume_front(thread->tracer);
     thread->listening = false;
     thread->held_until = 0;
     if (WIFSTOPPED(status) && !at_call && (!event || event == PTRACE_EVENT_STOP))

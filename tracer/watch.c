@@ -60,8 +60,8 @@ static const struct stop_rule RULES[] = {
 
 // These do not come back to their site, or need what only the tracer knows.
 static bool is_unrecordable(enum syscall_id id) {
-    return id == SYSCALL_exit_group || id == SYSCALL_rt_sigreturn ||
-           id == SYSCALL_restart_syscall || id == SYSCALL_UNKNOWN || ARCH_IS_UNRECORDABLE(id);
+    return id == SYSCALL_rt_sigreturn || id == SYSCALL_restart_syscall || id == SYSCALL_UNKNOWN ||
+           ARCH_IS_UNRECORDABLE(id);
 }
 
 static bool is_inherited(const struct stat *file) {

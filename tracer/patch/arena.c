@@ -54,14 +54,16 @@ static bool map_arena(struct remote *remote) {
         return false;
     struct arena *arena = open_arena(thread->task.tid, fd);
     const size_t size = slot_offset(1);
-    bool mapped =
-        arena &&
-        REMOTE_CALL(remote, SYS_mmap, ARENA_BASE, size, PROT_READ | PROT_WRITE,
-                    MAP_SHARED | MAP_FIXED_NOREPLACE, (uint64_t)fd) == (int64_t)ARENA_BASE &&
-        !REMOTE_CALL(remote, SYS_madvise, ARENA_BASE, size, MADV_DONTFORK) &&
-        !REMOTE_CALL(remote, SYS_madvise, ARENA_BASE, size, MADV_DONTDUMP);
-    REMOTE_CALL(remote, SYS_close, (uint64_t)fd);
-    if (!mapped) {
+    const struct script_step steps[] = {
+        {SYS_mmap,
+         {ARENA_BASE, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED_NOREPLACE, (uint64_t)fd},
+         ARENA_BASE},
+        {SYS_madvise, {ARENA_BASE, size, MADV_DONTFORK}, 0},
+        {SYS_madvise, {ARENA_BASE, size, MADV_DONTDUMP}, 0},
+        {SYS_close, {(uint64_t)fd}, 0},
+    };
+    if (!arena || !remote_run(remote, steps, COUNT_OF(steps))) {
+        REMOTE_CALL(remote, SYS_close, (uint64_t)fd);
         arena_free(arena);
         return false;
     }

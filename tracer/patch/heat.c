@@ -135,10 +135,11 @@ static bool space_is_warm(struct thread *thread) {
 
 static void find_slot(struct remote *remote) {
     struct thread *thread = remote->thread;
-    const struct arena *arena = thread->space->patches.arena;
-    if (arena && !thread->recorder.has_slot &&
-        (slot_is_free(arena) || ++thread->recorder.cold_stops >= STOPS_BEFORE_GROWTH))
-        slot_acquire(remote);
+    if (thread->recorder.has_slot || slot_acquire(thread) || !thread->space->patches.arena)
+        return;
+    // Counted by space, since a slot outlives its thread and serves the next.
+    if (++thread->space->patches.slotless_stops % STOPS_BEFORE_GROWTH == 0 && arena_grow(remote))
+        slot_acquire(thread);
 }
 
 static enum stop_reason warm_site(struct remote *remote) {
@@ -221,6 +222,12 @@ enum stop_reason heat_note_stop(struct thread *thread) {
     enum stop_reason reason = warm(&remote, stub);
     remote_end(&remote);
     return reason;
+}
+
+void heat_note_birth(struct thread *thread) {
+    slot_disown(thread);
+    if (may_record(thread))
+        slot_acquire(thread);
 }
 
 void heat_note_mapping(struct thread *thread) {

@@ -7,5 +7,8 @@
 // does what may spare it the next such stop, and says why this one happened.
 enum stop_reason heat_note_stop(struct thread *thread);
 
+// A new thread is at its first stop.
+void heat_note_birth(struct thread *thread);
+
 // The thread is at the exit of an mmap that has mapped code.
 void heat_note_mapping(struct thread *thread);

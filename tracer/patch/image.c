@@ -7,8 +7,8 @@ __asm__(".pushsection .rodata\n"
         ".globl recorder_code\n"
         "recorder_code: .incbin \"recorder.bin\"\n"
         "recorder_code_end:\n"
-        ".if recorder_code_end - recorder_code > 0x2000\n"
-        ".error \"the recorder runs into its configuration\"\n"
+        ".if recorder_code_end - recorder_code > 0x1e00\n"
+        ".error \"the recorder runs into SCRIPT_BASE\"\n"
         ".endif\n"
         ".popsection");
 extern const char recorder_code_end[] __attribute__((visibility("hidden")));
@@ -70,6 +70,7 @@ const struct buffer *image_get(struct tracer *tracer) {
         .trace_device = watch->trace_device,
         .trace_inode = watch->trace_inode,
         .trace_is_terminal = watch->trace_is_terminal,
+        .files = tracer->config->detail.files,
         .endpoints = tracer->config->detail.endpoints,
     };
     AUTO_BUFFER struct buffer plans = {0};

@@ -1,5 +1,6 @@
 #include "tracer/patch/remote.h"
 
+#include "tracer/memory.h"
 #include "tracer/patch/image.h"
 #include "tracer/wait.h"
 
@@ -45,29 +46,50 @@ static void begin(struct remote *remote) {
     ptrace(PTRACE_SETSIGMASK, tid, sizeof all, &all);
 }
 
-int64_t remote_call(struct remote *remote, uint64_t number, const uint64_t args[SYSCALL_MAX_ARGS]) {
+// Turns the call that the thread stands in into another, which returns to `address` if that is
+// given.
+static bool divert(struct remote *remote, int64_t number, const uint64_t *args, uint64_t address,
+                   uint64_t stack, struct __ptrace_syscall_info *info) {
     struct thread *thread = remote->thread;
     if (thread->has_status)
-        return -ESRCH;
+        return false;
     if (!remote->begun)
         begin(remote);
     registers call = remote->saved;
-    call.REGISTER_NUMBER = number;
+    call.REGISTER_NUMBER = (uint64_t)number;
     for (size_t i = 0; i < SYSCALL_MAX_ARGS; i++)
         *argument_of(&call, ABI_64, i) = args[i];
-    // The recorder's own code runs on into a trap, which costs one stop instead of two.
-    bool traps = thread->space->patches.has_recorder;
-    if (traps)
-        call.REGISTER_ADDRESS = RECORDER_LABEL(remote_call) + CALL_INSTRUCTION_SIZE;
+    if (address) {
+        call.REGISTER_ADDRESS = address;
+        call.REGISTER_STACK = stack;
+    }
     if (remote->at_exit)
         registers_rewind(&call);
     registers_write(thread->task.tid, &call);
+    remote->at_exit = !address;
+    return run_until(remote, !address, RECORDER_LABEL(trapped), info);
+}
 
+int64_t remote_call(struct remote *remote, int64_t number, const uint64_t args[SYSCALL_MAX_ARGS]) {
+    // The recorder's own code runs on into a trap, which costs one stop instead of two.
+    bool traps = remote->thread->space->patches.has_recorder;
+    uint64_t address = traps ? RECORDER_LABEL(remote_call) + CALL_INSTRUCTION_SIZE : 0;
     struct __ptrace_syscall_info info;
-    remote->at_exit = !traps;
-    if (!run_until(remote, !traps, RECORDER_LABEL(trapped), &info))
+    if (!divert(remote, number, args, address, 0, &info))
         return -ESRCH;
     return traps ? (int64_t)info.entry.args[1] : info.exit.rval;
+}
+
+bool remote_run(struct remote *remote, const struct script_step *steps, size_t count) {
+    AUTO_BUFFER struct buffer script = {0};
+    buffer_append(&script, steps, count * sizeof *steps);
+    buffer_append(&script, &(int64_t){-1}, sizeof(int64_t));
+    // The thread is already in a call, so that becomes the first step.
+    struct __ptrace_syscall_info info;
+    return thread_poke(remote->thread, SCRIPT_BASE, script.data, script.length) &&
+           divert(remote, steps->number, steps->args, RECORDER_LABEL(script_returned),
+                  SCRIPT_BASE + offsetof(struct script_step, expected), &info) &&
+           info.stack_pointer == SCRIPT_BASE + script.length;
 }
 
 void remote_end(struct remote *remote) {

@@ -19,7 +19,9 @@ struct remote {
     remote_call(remote, number, (const uint64_t[SYSCALL_MAX_ARGS]){__VA_ARGS__})
 
 // Returns the result, or -ESRCH if the thread has died, which `thread->has_status` then shows.
-int64_t remote_call(struct remote *remote, uint64_t number, const uint64_t args[SYSCALL_MAX_ARGS]);
+int64_t remote_call(struct remote *remote, int64_t number, const uint64_t args[SYSCALL_MAX_ARGS]);
+// Makes the calls for the cost of one stop. Returns false at the first unexpected result.
+bool remote_run(struct remote *remote, const struct script_step *steps, size_t count);
 void remote_end(struct remote *remote);
 
 // Takes a thread from a seccomp stop to that call's exit, without running the call.

@@ -7,16 +7,11 @@ static bool *free_slot(const struct arena *arena) {
     return memchr(arena->slots_taken, false, arena->slot_count);
 }
 
-bool slot_is_free(const struct arena *arena) {
-    return free_slot(arena);
-}
-
-void slot_acquire(struct remote *remote) {
-    struct thread *thread = remote->thread;
+bool slot_acquire(struct thread *thread) {
     struct arena *arena = thread->space->patches.arena;
-    if (!slot_is_free(arena) && !arena_grow(remote))
-        return;
     struct thread_recorder *recorder = &thread->recorder;
+    if (!arena || !free_slot(arena))
+        return false;
     recorder->slot = (uint32_t)(free_slot(arena) - arena->slots_taken);
     arena->slots_taken[recorder->slot] = true;
     recorder->has_slot = true;
@@ -30,12 +25,12 @@ void slot_acquire(struct remote *remote) {
     if (thread->tracer->config->injector)
         memset(slot->allowances, 0, sizeof slot->allowances);
     APPEND(thread->tracer->fast.recording, thread->tracer->fast.recording_count, thread);
+    return true;
 }
 
 void slot_release(struct thread *thread) {
     struct thread_recorder *recorder = &thread->recorder;
     struct fast_path *fast = &thread->tracer->fast;
-    recorder->cold_stops = 0;
     if (!recorder->has_slot)
         return;
     thread->space->patches.arena->slots_taken[recorder->slot] = false;

@@ -8,9 +8,8 @@ static inline struct recorder_thread *slot_of(const struct thread *thread) {
     return (struct recorder_thread *)(arena->memory + slot_offset(thread->recorder.slot));
 }
 
-bool slot_is_free(const struct arena *arena);
-// The space has an arena. Grows it if need be.
-void slot_acquire(struct remote *remote);
+// False if the thread's space has no free slot.
+bool slot_acquire(struct thread *thread);
 // For a thread that has ended, has left its address space, or has the recorder switched off.
 void slot_release(struct thread *thread);
 

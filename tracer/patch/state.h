@@ -41,7 +41,7 @@ struct patches {
     bool has_recorder;
     bool refused; // nothing more is set up or patched here
     bool whole;   // every file is patched in full, for the sake of threads
-    uint32_t cold_stops;
+    uint32_t cold_stops, slotless_stops;
     struct stub_pool *pools;
     size_t pool_count;
     struct region *regions;
@@ -57,7 +57,6 @@ enum sigsys_action { SIGSYS_DEFAULT, SIGSYS_CAUGHT, SIGSYS_IGNORED };
 struct thread_recorder {
     bool has_slot;
     uint32_t slot;
-    uint32_t cold_stops;
     bool barred;    // this thread and its descendants may never run the recorder
     bool paused;    // not for the next call
     bool installed; // the thread's slot register may point at the slot

@@ -84,15 +84,31 @@ static bool add_vectors(struct writer *writer, uint64_t address, uint64_t count,
     return true;
 }
 
-static bool add_message(struct writer *writer, uint64_t address, uint32_t limit) {
+static bool carries_descriptors(const struct snapshot_piece *control) {
+    enum { PIDFD_MESSAGE = 4 };
+    for (uint64_t at = 0; at + sizeof(struct cmsghdr) <= control->length;) {
+        const struct cmsghdr *header = (const struct cmsghdr *)((const char *)(control + 1) + at);
+        if (header->cmsg_level == SOL_SOCKET &&
+            (header->cmsg_type == SCM_RIGHTS || header->cmsg_type == PIDFD_MESSAGE))
+            return true;
+        at += CMSG_ALIGN(MIN(MAX(header->cmsg_len, sizeof *header), RECORD_MAX_SIZE));
+    }
+    return false;
+}
+
+static bool add_message(struct writer *writer, uint64_t address, uint32_t limit, bool returned) {
     const struct snapshot_piece *piece = add_piece(writer, address, sizeof(struct msghdr), false);
     if (!piece || piece->length < sizeof(struct msghdr))
         return piece;
     const struct msghdr *message = (const struct msghdr *)(piece + 1);
     uint64_t name_length = MIN(message->msg_namelen, sizeof(struct sockaddr_storage));
     uint64_t control_length = MIN(message->msg_controllen, RECORD_MAX_SIZE);
+    const struct snapshot_piece *control =
+        add_piece(writer, (uint64_t)message->msg_control, control_length, false);
+    // The tracer must look at received descriptors while they are still open.
+    if (!control || (returned && CONFIG->files && carries_descriptors(control)))
+        return false;
     return add_piece(writer, (uint64_t)message->msg_name, name_length, false) &&
-           add_piece(writer, (uint64_t)message->msg_control, control_length, false) &&
            add_vectors(writer, (uint64_t)message->msg_iov, message->msg_iovlen, limit);
 }
 
@@ -132,7 +148,7 @@ static bool take_step(struct writer *writer, const struct capture_step *step,
     case CAPTURE_IOVEC:
         return add_vectors(writer, address, count, step->limit);
     case CAPTURE_MESSAGE:
-        return add_message(writer, address, step->limit);
+        return add_message(writer, address, step->limit, step->moment != CAPTURE_ON_ENTRY);
     }
     return true;
 }

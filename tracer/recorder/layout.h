@@ -1,6 +1,6 @@
 // The memory that the tracer and the recorder share.
 //
-//   RECORDER_BASE    code, then struct recorder_config    private, read-only; survives fork
+//   RECORDER_BASE    code, a script, struct recorder_config    private, read-only; survives fork
 //   ARENA_BASE       struct arena_header, then the slots  shared with the tracer; not inherited
 #pragma once
 
@@ -20,6 +20,7 @@ enum {
     PATCHED_RANGE_LIMIT = 16,
 };
 
+#define SCRIPT_BASE ((uint64_t)RECORDER_BASE + 0x1e00)
 #define CONFIG_BASE ((uint64_t)RECORDER_BASE + 0x2000)
 #define ARENA_BASE ((uint64_t)RECORDER_BASE + 0x200000)
 #define RECORDER_END ((uint64_t)RECORDER_BASE + 0x100000000)
@@ -50,7 +51,7 @@ struct route {
 struct recorder_config {
     uint64_t trace_device, trace_inode; // the file that the trace text goes to
     bool trace_is_terminal;
-    bool endpoints;
+    bool files, endpoints; // as in struct detail
     struct route routes[SYSCALL_NUMBER_LIMIT];
     _Alignas(struct capture_plan) char plans[]; // each cut short after its last step
 };

@@ -18,6 +18,7 @@ enum { CALL_INSTRUCTION_SIZE = 2, X32_CALL_BIT = 0x40000000 };
 typedef struct user_regs_struct registers;
 
 #define REGISTER_ADDRESS rip
+#define REGISTER_STACK rsp
 #define REGISTER_NUMBER orig_rax
 #define REGISTER_RESULT rax
 

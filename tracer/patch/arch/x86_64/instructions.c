@@ -241,7 +241,9 @@ static bool is_movable_operand(const ZydisDecodedOperand *operand) {
     if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
         return ZydisRegisterGetClass(operand->mem.base) != ZYDIS_REGCLASS_IP;
     return operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE ||
-           whole_register(operand) != ZYDIS_REGISTER_NONE;
+           whole_register(operand) != ZYDIS_REGISTER_NONE ||
+           (operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
+            ZydisRegisterGetClass(operand->reg.value) == ZYDIS_REGCLASS_XMM);
 }
 
 static bool is_movable(const uint8_t *bytes) {
@@ -255,6 +257,8 @@ static bool is_movable(const uint8_t *bytes) {
     case ZYDIS_MNEMONIC_MOVSX:
     case ZYDIS_MNEMONIC_MOVSXD:
     case ZYDIS_MNEMONIC_MOVZX:
+    case ZYDIS_MNEMONIC_MOVAPS:
+    case ZYDIS_MNEMONIC_MOVUPS:
     case ZYDIS_MNEMONIC_LEA:
     case ZYDIS_MNEMONIC_ADD:
     case ZYDIS_MNEMONIC_SUB:

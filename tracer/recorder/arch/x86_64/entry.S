@@ -6,7 +6,8 @@
 #include <asm/unistd.h>
 
         .section .text.entry, "ax"
-image:  .long trapped - image, remote_call - image, recorder_entry - image
+image:  .long trapped - image, remote_call - image, script_returned - image
+        .long recorder_entry - image
         .long registers_saved - image, flags_saved - image, gate - image
         .long result_saved - image, memfd_name - image
 memfd_name:
@@ -23,6 +24,23 @@ trapped:
         .org GATE_START
 remote_call:
         syscall
+        jmp trap
+
+// Runs the struct script_step array at %rsp, until a call gives a result other than the expected.
+script: pop %rax
+        test %rax, %rax
+        js trap
+        pop %rdi
+        pop %rsi
+        pop %rdx
+        pop %r10
+        pop %r8
+        pop %r9
+        syscall
+script_returned:
+        pop %rcx
+        cmp %rax, %rcx
+        je script
         jmp trap
 
 // %r11 holds the address of the stub's own call instruction.

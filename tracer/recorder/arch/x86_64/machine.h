@@ -44,14 +44,21 @@ struct saved_registers {
 
 // The start of the recorder's image: offsets of the places that the tracer tells apart.
 struct recorder_labels {
-    uint32_t trapped;     // just past the call that asks for the tracer
-    uint32_t remote_call; // a call instruction for the tracer's use, which then traps
+    uint32_t trapped;         // just past the call that asks for the tracer
+    uint32_t remote_call;     // a call instruction for the tracer's use, which then traps
+    uint32_t script_returned; // just past the call instruction of a loop over script steps
     uint32_t entry;
     uint32_t registers_saved;
     uint32_t flags_saved;
     uint32_t gate;
     uint32_t result_saved;
     uint32_t memfd_name;
+};
+
+struct script_step {
+    int64_t number; // negative to end the script
+    uint64_t args[6];
+    uint64_t expected;
 };
 
 static inline uint64_t read_ticks(void) {

@@ -42,6 +42,7 @@ const struct option_row option_rows[] = {
     {.group = "Showing calls"},
     {'o', {"output"}, "FILE", "write to FILE or '|COMMAND'; with -ff, to FILE.PID",
      .handle = handle_output},
+    {0, {"json"}, NULL, "JSON Lines; with a summary, one document", FLAG(json)},
     {'t', {"absolute-timestamps", "timestamps"}, "[FORMAT]",
      "time of day; -tt with microseconds, -ttt since 1970", .handle = handle_clock},
     {'r', {"relative-timestamps"}, "[UNIT]", "time since the previous line",

@@ -1,0 +1,140 @@
+#include "output/json_writer.h"
+
+#include <math.h>
+
+enum { LONGEST_ESCAPE = sizeof "\\u0000" - 1, NOT_UTF8 = -1 };
+
+char *json_put_integer(char *at, uint64_t magnitude, bool negative) {
+    bool quoted = magnitude >> 53;
+    *at = '"';
+    at += quoted;
+    *at = '-';
+    at = put_decimal(at + negative, magnitude);
+    *at = '"';
+    return at + quoted;
+}
+
+char *json_put_seconds(char *at, uint64_t nanoseconds) {
+    at = put_decimal(at, nanoseconds / NS_PER_S);
+    *at++ = '.';
+    return put_fixed_decimal(at, nanoseconds % NS_PER_S, 9);
+}
+
+void json_real(struct json_writer *json, const char *key, double value) {
+    if (!isfinite(value)) {
+        json_null(json, key);
+        return;
+    }
+    json_commit(json, json_place(json, key, 0));
+    buffer_printf(json->out, "%.15g", value);
+}
+
+void json_address(struct json_writer *json, const char *key, uint64_t address) {
+    char *at = mempcpy(json_place(json, key, JSON_NUMBER_ROOM), "\"0x", 3);
+    at = put_binary_digits(at, address, 4, 1);
+    *at++ = '"';
+    json_commit(json, at);
+}
+
+// Steps over a character of several bytes. Overlong forms and surrogates are NOT_UTF8.
+static int32_t take_character(const uint8_t **input, const uint8_t *end) {
+    static const int32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    const uint8_t *bytes = *input;
+    int length = *bytes >= 0xf0 ? 4 : *bytes >= 0xe0 ? 3 : 2;
+    if (*bytes < 0xc0 || *bytes > 0xf7 || end - bytes < length)
+        return NOT_UTF8;
+    int32_t code = *bytes & (0x7f >> length);
+    for (int i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return NOT_UTF8;
+        code = code << 6 | (bytes[i] & 0x3f);
+    }
+    if (code < least[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+        return NOT_UTF8;
+    *input += length;
+    return code;
+}
+
+static char *put_unit(char *at, int32_t unit) {
+    return put_binary_digits(mempcpy(at, "\\u", 2), (uint64_t)unit, 4, 4);
+}
+
+static char *put_escape(char *at, int32_t code) {
+    static const char letters[] = {
+        ['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['"'] = '"', ['\\'] = '\\'};
+    if (code < (int32_t)sizeof letters && letters[code]) {
+        *at++ = '\\';
+        *at++ = letters[code];
+        return at;
+    }
+    if (code < 0x10000)
+        return put_unit(at, code);
+    code -= 0x10000;
+    return put_unit(put_unit(at, 0xd800 | code >> 10), 0xdc00 | (code & 0x3ff));
+}
+
+// NULL if the bytes are not UTF-8, unless `lenient`.
+static char *put_quoted(char *at, const uint8_t *input, const uint8_t *end, bool lenient) {
+    static const bool plain[256] = {[' ' ... '!'] = true,
+                                    ['#' ... ';'] = true,
+                                    ['='] = true,
+                                    ['?' ... '['] = true,
+                                    [']' ... '~'] = true};
+    *at++ = '"';
+    while (input < end) {
+        if (LIKELY(plain[*input])) {
+            *at++ = (char)*input++;
+            continue;
+        }
+        int32_t code = *input < 0x80 ? *input++ : take_character(&input, end);
+        if (code != NOT_UTF8)
+            at = put_escape(at, code);
+        else if (lenient)
+            at = put_binary_digits(mempcpy(at, "\\\\x", 3), *input++, 4, 2);
+        else
+            return NULL;
+    }
+    *at++ = '"';
+    return at;
+}
+
+#define BASE64_OPENER "{\"base64\":\""
+
+static char *put_base64(char *at, const uint8_t *input, size_t length) {
+    static const char alphabet[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    at = mempcpy(at, BASE64_OPENER, strlen(BASE64_OPENER));
+    for (size_t i = 0; i < length; i += 3) {
+        size_t left = length - i;
+        int group =
+            input[i] << 16 | (left > 1 ? input[i + 1] << 8 : 0) | (left > 2 ? input[i + 2] : 0);
+        *at++ = alphabet[group >> 18];
+        *at++ = alphabet[group >> 12 & 63];
+        *at++ = (char)(left > 1 ? alphabet[group >> 6 & 63] : '=');
+        *at++ = (char)(left > 2 ? alphabet[group & 63] : '=');
+    }
+    return mempcpy(at, "\"}", 2);
+}
+
+static void write_string(struct json_writer *json, const char *key, const char *bytes,
+                         size_t length, bool lenient) {
+    const uint8_t *input = (const uint8_t *)bytes;
+    char *at = json_place(json, key, length * LONGEST_ESCAPE + sizeof BASE64_OPENER "\"}");
+    char *end = put_quoted(at, input, input + length, lenient);
+    json_commit(json, end ? end : put_base64(at, input, length));
+}
+
+void json_bytes(struct json_writer *json, const char *key, const char *bytes, size_t length) {
+    write_string(json, key, bytes, length, false);
+}
+
+void json_string(struct json_writer *json, const char *key, const char *text) {
+    if (text)
+        json_bytes(json, key, text, strlen(text));
+    else
+        json_null(json, key);
+}
+
+void json_label(struct json_writer *json, const char *key, const char *text) {
+    write_string(json, key, text, strlen(text), true);
+}

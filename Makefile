@@ -22,7 +22,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS
 
 all: $(BUILD)/trapline
 
-include make/product.mk make/test.mk make/lint.mk
+include make/product.mk make/test.mk make/sanitize.mk make/lint.mk
 
 demo:
 	@scripts/packages install build
@@ -31,10 +31,10 @@ demo:
 	$(BUILD)/trapline -c find /usr/include -name '*.h' >/dev/null
 
 bench:
-	@scripts/packages install build test
-	@+$(SUBMAKE) -s all
+	@scripts/packages install build test bench
+	@+$(SUBMAKE) -s all test-programs $(call built,$(call programs_in,bench/programs))
 	@bench/run.py --trapline $(BUILD)/trapline --strace $(STRACE) $(addprefix -w ,$(WORKLOAD)) \
-		$(addprefix -m ,$(MODE))
+		$(addprefix -m ,$(MODE)) $(addprefix --under ,$(UNDER))
 
 clean:
 	rm -rf $(BUILD)

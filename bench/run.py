@@ -7,39 +7,35 @@ wrong counts and failed runs make the status non-zero.
 import argparse
 import contextlib
 import os
-import re
+import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import median
 from typing import Iterator, Optional
 
-from matrix import MODES, WORKLOADS, Bar, Mode, Workload
+from matrix import GROUPS, MODES, SURROUNDINGS, WORKLOADS, Bar, Mode, Workload
+from timing import CellFailed, Launch, count_calls, run
 
-STRACE_BUDGET_S = 2.0  # strace is run again in a cell only until it has had this long
-WATCH_PERIOD_S = 0.02
-ROW = "{:<9} {:<8} {:>9} {:>9} {:>9} {:>9} {:>7} {:>8} {:>7} {:>9}  {}"
+STRACE_BUDGET_S = 1.0  # strace is run again only until it has had this long
+ROW = "{:<11} {:<8} {:>9} {:>9} {:>9} {:>9} {:>7} {:>8} {:>7} {:>9}  {}"
 HEADINGS = "workload mode calls untraced trapline strace ratio strace gain peak-MiB bars"
 LEGEND = """Times are medians in ms. ratio: trapline's time over the untraced time, then strace's.
 gain: the time that strace adds over the time that trapline adds. peak-MiB: trapline/strace."""
-SUMMARY_ROW = re.compile(rb" *[\d.]+ +[\d.]+ +\d+ +(\d+) +(?:\d+ +)?(\w+)$")
-CALL_START = re.compile(rb"(?:\d+ +|\[pid +\d+\] )?(\w+)\(")
+COUNTER = "tracepoint:raw_syscalls:sys_enter /pid == cpid/ { @[args->id] = count(); }"
 
 
-class CellFailed(Exception):
-    pass
+@dataclass
+class Reference:
+    """What strace did with one set of options. Several modes can share it."""
 
-
-@dataclass(frozen=True)
-class Probe:
-    seconds: float
-    peak_mib: float
     counts: Counter[str]
+    peak_mib: float
+    times: list[float] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -62,99 +58,97 @@ class Result:
         return (self.strace - self.untraced) / added if added > 0 else float("inf")
 
 
-def count_calls(log: Path) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    with open(log, "rb") as lines:
-        for line in lines:
-            if call := CALL_START.match(line):
-                counts[call[1].decode()] += 1
-            elif (row := SUMMARY_ROW.match(line)) and row[2] != b"total":
-                counts[row[2].decode()] += int(row[1])
-    return counts
+class Bench:
+    """One workload, prepared in the working directory."""
+
+    def __init__(self, workload: Workload, options: argparse.Namespace) -> None:
+        self.workload, self.options = workload, options
+        self.surroundings = SURROUNDINGS[options.under][0]
+        self.references: dict[str, Reference] = {}
+        self.calls = 0
+
+    def launch(self, tracer: str, options: list[str], mode: Mode) -> Launch:
+        options = [option.format(path=self.workload.path) for option in options]
+        return Launch(self.surroundings, [tracer, *options, "-o", mode.output], mode.attaches)
+
+    def ours(self, mode: Mode) -> Launch:
+        return self.launch(self.options.trapline, mode.trapline, mode)
+
+    def theirs(self, mode: Mode) -> Launch:
+        strace = self.options.stack_strace if "-k" in mode.strace else self.options.strace
+        return self.launch(strace, mode.strace, mode)
+
+    def reference(self, mode: Mode) -> Optional[Reference]:
+        if self.workload.known_counts:
+            return None
+        launch = self.theirs(mode)
+        if (key := " ".join(launch.tracer)) not in self.references:
+            seconds, peak_kib = run(self.workload, launch, watch=True)
+            # Being watched slows a short run noticeably.
+            times = [seconds] if seconds > STRACE_BUDGET_S else []
+            self.references[key] = Reference(count_calls(Path("log")), peak_kib / 1024, times)
+        return self.references[key]
+
+    def check_counts(self, mode: Mode) -> None:
+        """Compares the log that trapline has just written."""
+        ours = count_calls(Path("log"))
+        reference = self.reference(mode)
+        wanted = reference.counts if reference else Counter(self.workload.known_counts)
+        names = self.workload.steady or [*wanted, *(ours if reference else [])]
+        wrong = {f"{ours[n]} {n}, not {wanted[n]}" for n in names if ours[n] != wanted[n]}
+        if wrong or not ours:
+            raise CellFailed("wrong counts: " + ("; ".join(sorted(wrong)) or "no calls"))
+        self.calls = sum(ours.values())
+
+    def measure(self, mode: Mode) -> Result:
+        if not mode.countable and not self.calls:
+            run(self.workload, self.ours(MODES["summary"]))
+            self.check_counts(MODES["summary"])
+        peak_kib = run(self.workload, self.ours(mode), watch=True)[1]
+        if mode.countable:
+            self.check_counts(mode)
+        reference = self.reference(mode)
+        untraced, traced = [], []
+        for _ in range(self.options.runs or self.workload.runs):
+            untraced.append(run(self.workload, Launch(self.surroundings, []))[0])
+            traced.append(run(self.workload, self.ours(mode))[0])
+            if reference and sum(reference.times) < STRACE_BUDGET_S:
+                reference.times.append(run(self.workload, self.theirs(mode))[0])
+        return Result(
+            calls=self.calls,
+            untraced=median(untraced),
+            trapline=median(traced),
+            strace=median(reference.times) if reference else None,
+            peak_mib=[peak_kib / 1024, *([reference.peak_mib] if reference else [])],
+        )
+
+    def kernel_tools(self) -> str:
+        """perf and bpftrace count calls in the kernel, which needs root."""
+        script = Path("workload")
+        script.write_text(f"#!/bin/sh\nexec {shlex.join(self.workload.command)}\n")
+        untraced, perf, bpftrace = [], [], []
+        under_bpftrace = replace(self.workload, command=["-c", "/bin/sh workload"])
+        for _ in range(3):
+            untraced.append(run(self.workload, Launch([], []))[0])
+            perf.append(run(self.workload, Launch([], ["perf", "trace", "-s", "-o", "log"]))[0])
+            bpftrace.append(run(under_bpftrace, Launch([], ["bpftrace", "-e", COUNTER]))[0])
+        return ", ".join(
+            f"{name} {median(times) * 1000:.0f} ms"
+            for name, times in (("untraced", untraced), ("perf", perf), ("bpftrace", bpftrace))
+        )
 
 
-def tracer_peak_kib(pid: int, binary: str) -> int:
-    """The largest peak among the process and those of its children that run the same binary."""
-    peak = 0
-    with contextlib.suppress(OSError):
-        if os.path.samefile(f"/proc/{pid}/exe", binary):
-            if found := re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text()):
-                peak = int(found[1])
-            for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
-                peak = max(peak, tracer_peak_kib(int(child), binary))
-    return peak
-
-
-def run(workload: Workload, tracer: list[str], watch: bool = False) -> tuple[float, int]:
-    """Returns the seconds taken and, if asked to watch, the tracer's peak memory in KiB."""
-    Path("log").unlink(missing_ok=True)
-    if workload.reset:
-        subprocess.run(["sh", "-ec", workload.reset], check=True)
-    command, peak = tracer + workload.command, 0
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as child:
-        while watch and child.poll() is None:
-            peak = max(peak, tracer_peak_kib(child.pid, tracer[0]))
-            # Short runs need a close watch, and long ones must not be slowed by it.
-            time.sleep(min(WATCH_PERIOD_S, (time.perf_counter() - start) / 50))
-    seconds = time.perf_counter() - start
-    if child.returncode:
-        raise CellFailed(f"status {child.returncode} from {' '.join(command)}")
-    return seconds, peak
-
-
-def probe(workload: Workload, tracer: list[str]) -> Probe:
-    seconds, peak_kib = run(workload, tracer, watch=True)
-    return Probe(seconds, peak_kib / 1024, count_calls(Path("log")))
-
-
-def check_counts(ours: Counter[str], wanted: dict[str, int], names: set[str]) -> None:
-    wrong = [
-        f"{ours[name]} {name}, not {wanted.get(name, 0)}"
-        for name in sorted(names)
-        if ours[name] != wanted.get(name, 0)
-    ]
-    if wrong or not ours:
-        raise CellFailed("wrong counts: " + ("; ".join(wrong) or "no calls"))
-
-
-def measure(workload: Workload, mode: Mode, options: argparse.Namespace) -> Result:
-    trapline = [options.trapline, *mode.trapline, "-o", "log"]
-    strace = [options.strace, *mode.strace, "-o", "log"]
-    ours = probe(workload, trapline)
-    peaks, untraced_times, our_times, strace_times = [ours.peak_mib], [], [], []
-    if workload.known_counts:
-        check_counts(ours.counts, workload.known_counts, set(workload.known_counts))
-    else:
-        theirs = probe(workload, strace)
-        check_counts(ours.counts, theirs.counts, {*ours.counts, *theirs.counts})
-        peaks.append(theirs.peak_mib)
-        if theirs.seconds > STRACE_BUDGET_S:
-            strace_times.append(theirs.seconds)
-    for _ in range(options.runs or workload.runs):
-        untraced_times.append(run(workload, [])[0])
-        our_times.append(run(workload, trapline)[0])
-        if not workload.known_counts and sum(strace_times) < STRACE_BUDGET_S:
-            strace_times.append(run(workload, strace)[0])
-    return Result(
-        calls=sum(ours.counts.values()),
-        untraced=median(untraced_times),
-        trapline=median(our_times),
-        strace=median(strace_times) if strace_times else None,
-        peak_mib=peaks,
-    )
-
-
-def verdicts(result: Result, bar: Bar) -> Iterator[tuple[str, bool]]:
+def verdicts(result: Result, bar: Bar, gain_limit: float) -> Iterator[tuple[str, bool]]:
     if bar.ratio:
         yield f"ratio <= {bar.ratio:g}", result.ratio <= bar.ratio
-    if bar.gain:
-        yield f"gain >= {bar.gain:g}", (result.gain or 0) >= bar.gain
+    if gain := min(bar.gain or 0, gain_limit):
+        yield f"gain >= {gain:g}", (result.gain or 0) >= gain
     if bar.memory_mib:
         yield f"peak < {bar.memory_mib}", 0 < result.peak_mib[0] < bar.memory_mib
 
 
-def columns(result: Result, bar: Bar) -> list[str]:
+def columns(result: Result, bar: Bar, gain_limit: float) -> list[str]:
+    judged = verdicts(result, bar, gain_limit)
     return [
         str(result.calls),
         f"{result.untraced * 1000:.2f}",
@@ -164,7 +158,7 @@ def columns(result: Result, bar: Bar) -> list[str]:
         f"{result.strace / result.untraced:.2f}x" if result.strace else "-",
         f"{result.gain:.1f}" if result.gain is not None else "-",
         "/".join(f"{peak:.1f}" for peak in result.peak_mib),
-        ", ".join(f"{text} {'met' if met else 'MISSED'}" for text, met in verdicts(result, bar)),
+        ", ".join(f"{text} {'met' if met else 'MISSED'}" for text, met in judged),
     ]
 
 
@@ -182,32 +176,50 @@ def program(name: str) -> str:
     return os.path.abspath(path)
 
 
-def main() -> int:
+def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trapline", type=program, default="build/trapline")
     parser.add_argument("--strace", type=program, default="strace")
-    parser.add_argument("-w", "--workload", action="append", choices=WORKLOADS)
-    parser.add_argument("-m", "--mode", action="append", choices=MODES)
+    parser.add_argument("--stack-strace", type=program, default="strace", help="one that has -k")
+    parser.add_argument("-w", "--workload", action="append", choices=[*GROUPS, *WORKLOADS])
+    parser.add_argument("-m", "--mode", action="append", choices=[*MODES, "kernel-tools"])
+    parser.add_argument("--under", choices=SURROUNDINGS, default="plain")
     parser.add_argument("--runs", type=int, help="timed runs in each cell")
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+def bench_workload(name: str, options: argparse.Namespace) -> bool:
+    workload, succeeded = WORKLOADS[name], True
+    bench = Bench(workload, options)
+    for mode in options.mode or MODES:
+        try:
+            if mode == "kernel-tools":
+                print(f"{name:<11} {bench.kernel_tools()}", flush=True)
+            elif bar := workload.bars.get(mode):
+                cells = columns(bench.measure(MODES[mode]), bar, SURROUNDINGS[options.under][1])
+                print(ROW.format(name, mode, *cells), flush=True)
+        except CellFailed as failure:
+            print(f"{name:<11} {mode:<8} {failure}", flush=True)
+            succeeded = False
+    return succeeded
+
+
+def main() -> int:
+    options = parse_options()
+    build = Path(options.trapline).parent
     os.environ["LC_ALL"] = "C"
+    os.environ["PATH"] += f":{build}/bench/programs:{build}/tests/programs"
 
     version = subprocess.check_output([options.strace, "-V"], text=True).splitlines()[0]
-    print(f"Linux {os.uname().release}, {len(os.sched_getaffinity(0))} CPUs, {version}")
+    cpus = len(os.sched_getaffinity(0))
+    print(f"Linux {os.uname().release}, {cpus} CPUs, {version}, surroundings: {options.under}")
     print(LEGEND, ROW.format(*HEADINGS.split()), sep="\n\n", flush=True)
-    status = 0
-    for name in options.workload or WORKLOADS:
-        workload = WORKLOADS[name]
-        modes = [mode for mode in options.mode or MODES if mode in workload.bars]
-        with prepared(workload):
-            for mode in modes:
-                try:
-                    result = measure(workload, MODES[mode], options)
-                    print(ROW.format(name, mode, *columns(result, workload.bars[mode])), flush=True)
-                except CellFailed as failure:
-                    print(f"{name:<9} {mode:<8} {failure}", flush=True)
-                    status = 1
-    return status
+    succeeded = True
+    for choice in options.workload or ["core"]:
+        for name in GROUPS.get(choice) or [choice]:
+            with prepared(WORKLOADS[name]):
+                succeeded &= bench_workload(name, options)
+    return 0 if succeeded else 1
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ CASES := $(call built,$(call programs_in,tests/cases))
 # ONLY=name selects tests/unit/name_test.c and tests/name.bats; ONLY=unit and ONLY=cases select
 # all of their kind.
 UNIT_SOURCES := $(wildcard tests/unit/*_test.c)
-ALL_SUITES := $(addprefix tests/cases/,ptrace seccomp patch) $(wildcard tests/*.bats) $(UNIT_SOURCES)
+ALL_SUITES := $(addprefix tests/cases/,ptrace seccomp patch container) $(wildcard tests/*.bats) $(UNIT_SOURCES)
 suites_named = $(or $(filter tests/$1.bats tests/unit/$1_test.c tests/unit/$1.c tests/$1/% $1, \
 	$(ALL_SUITES)),$(error no test suite is named $1))
 SUITES := $(if $(ONLY),$(foreach name,$(ONLY),$(call suites_named,$(name))),$(ALL_SUITES))
@@ -49,7 +49,7 @@ $(call built,$1): $1 $(wildcard $(dir $1)*.h) tests/cases/stress.h scripts/build
 	@mkdir -p $$(@D)
 	scripts/build-program $$< $$@
 endef
-$(foreach source,$(foreach folder,tests/programs tests/cases,$(call programs_in,$(folder))), \
+$(foreach source,$(foreach folder,tests/programs tests/cases bench/programs,$(call programs_in,$(folder))), \
 	$(eval $(call program_rule,$(source))))
 
 -include $(wildcard $(BUILD)/tests/unit/*.d)

@@ -23,7 +23,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 BUILD = os.environ.get("BUILD", "build")
 SOURCES = {path.stem: path for path in HERE.iterdir() if path.suffix in (".c", ".cpp", ".go")}
-ENGINES = ["ptrace", "seccomp", "patch"]
+ENGINES = ["ptrace", "seccomp", "patch", "container"]  # the last: patch, under a filter
 MODES = ["summary", "trace"]
 USERS = ["root", "unprivileged"] if os.geteuid() == 0 else ["unprivileged"]
 AS_NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
@@ -109,6 +109,8 @@ class Runner:
         elif options.engine != ["untraced"]:
             trapline = self.staged("trapline")
             self.tracers |= {name: [trapline, "--stats", f"--engine={name}"] for name in ENGINES}
+            container = self.staged("tests/programs/in_container")
+            self.tracers["container"] = [container, *self.tracers["patch"]]
 
     def staged(self, built: str) -> str:
         copy = self.stage / Path(built).name
@@ -165,7 +167,7 @@ def problems(outcome: Outcome, engine: str) -> Iterator[str]:
         return
     for name, least, most in expectations:
         if name == "recorded":
-            if engine == "patch" and not FILTER_INHERITED:
+            if engine in ("patch", "container") and not FILTER_INHERITED:
                 recorded = sum(map(int, RECORDED.findall(outcome.stderr)))
                 if recorded < int(least):
                     yield f"{recorded} calls took the fast path, expected at least {least}"
@@ -175,7 +177,7 @@ def problems(outcome: Outcome, engine: str) -> Iterator[str]:
 
 
 def variants_for(position: int, options: argparse.Namespace) -> list[Variant]:
-    """With --spread, the two slow engines run each mode as one user, and swap from case to case."""
+    """With --spread, engines other than patch run each mode as one user, and swap from case to case."""
     return [
         Variant(engine, mode, user)
         for e, engine in enumerate(options.engine or ENGINES)
@@ -211,6 +213,7 @@ def main() -> int:
     options = parse_options()
     if not options.spread:
         targets = [f"{BUILD}/tests/cases/{case}" for case in options.cases]
+        targets.append(f"{BUILD}/tests/programs/in_container")
         if status := subprocess.call(["make", "-s", "-C", str(ROOT), f"BUILD={BUILD}", *targets]):
             return status
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,0 +1,22 @@
+# The tests, and the fuzz targets in tests/fuzz, against a tracer built with ASan and UBSan.
+
+.PHONY: test-sanitized fuzz
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_SECONDS ?= 600
+FUZZERS := $(or $(ONLY),$(basename $(notdir $(wildcard tests/fuzz/*.c))))
+
+test-sanitized:
+	@+$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
+
+fuzz:
+	@scripts/packages install build fuzz
+	@+$(SUBMAKE) -s BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' \
+		$(FUZZERS:%=$(BUILD)/fuzz/tests/fuzz/%)
+	@for name in $(FUZZERS); do \
+		scripts/fuzz $(BUILD)/fuzz/tests/fuzz/$$name $(FUZZ_SECONDS) || exit; done
+
+$(call built,$(wildcard tests/fuzz/*.c)): %: %.o $(BUILD)/product.a
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+-include $(wildcard $(BUILD)/tests/fuzz/*.d)

@@ -1,4 +1,5 @@
 // Bad pointers at hot sites give EFAULT with all signals blocked, and leave the mask and the
+// steps in a container: SIGSYS is caught and blocked, so dispatch cannot be armed
 // handlers unchanged.
 #include "stress.h"
 #include <setjmp.h>

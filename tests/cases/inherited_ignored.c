@@ -1,4 +1,5 @@
 // The tracer works with every signal ignored and blocked, SIGCHLD too, and passes that state on.
+// steps in a container: SIGSYS is ignored, so dispatch cannot be armed
 // outside: $OUT
 #include "inherited.h"
 

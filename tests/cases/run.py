@@ -34,6 +34,7 @@ CALL_START = re.compile(r"^(?:\d+ +)?(\w+)\(", re.M)
 EXPECTATION = re.compile(r"^expect (\w+) (\d+)(?: (\d+))?$", re.M)
 RECORDED = re.compile(r"^trapline: calls: (\d+) recorded", re.M)
 SKIP = re.compile(r"^skip (.*)", re.M)
+STEPS = "// steps in a container:"
 OUTSIDE = re.compile(r"^// outside: (.*)", re.M)
 
 
@@ -150,7 +151,9 @@ class Runner:
                     skipped = reason[1]
                     continue
             label = f"{variant.engine} {variant.mode} {variant.user}"
-            found += [f"{label}: {problem}" for problem in problems(outcome, variant.engine)]
+            steps = variant.engine == "container" and STEPS in SOURCES[case].read_text()
+            engine = "ptrace" if steps else variant.engine
+            found += [f"{label}: {problem}" for problem in problems(outcome, engine)]
             if outcome.status is None:
                 break
         return found, skipped

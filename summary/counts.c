@@ -1,6 +1,7 @@
 #include "summary/counts.h"
 
 #include "base/alloc.h"
+#include "summary/call_kinds.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -15,8 +16,7 @@ struct large_number {
 
 struct counts {
     struct sink sink;
-    uint64_t overhead;
-    bool interrupted; // a task has had SIGINT
+    struct counting counting;
     struct large_number *large_numbers[ABI_COUNT];
     struct tally tallies[ABI_COUNT][SYSCALL_NUMBER_LIMIT];
 };
@@ -34,20 +34,11 @@ __attribute__((noinline)) static struct tally *large_number_tally(struct large_n
     return &entry->tally;
 }
 
-// A call that never returns is not counted, unless it was still blocked when the user gave up.
-static bool is_counted(const struct counts *counts, const struct call *call) {
-    if (LIKELY(call->outcome == CALL_RETURNED))
-        return true;
-    if (call->syscall->id == SYSCALL_exit || call->syscall->id == SYSCALL_exit_group)
-        return false;
-    return call->outcome == CALL_DETACHED || counts->interrupted;
-}
-
 static void count_call(struct counts *counts, const struct call *call) {
     struct tally *tally = LIKELY(call->number < SYSCALL_NUMBER_LIMIT)
                               ? &counts->tallies[call->abi][call->number]
                               : large_number_tally(&counts->large_numbers[call->abi], call->number);
-    uint64_t duration = call->duration - MIN(call->duration, counts->overhead);
+    uint64_t duration = counted_time(&counts->counting, call);
     tally->shortest = tally->calls ? MIN(tally->shortest, duration) : duration;
     tally->longest = MAX(tally->longest, duration);
     tally->total += duration;
@@ -57,10 +48,8 @@ static void count_call(struct counts *counts, const struct call *call) {
 
 static void counts_consume(struct sink *sink, const struct event *event) {
     struct counts *counts = CONTAINER_OF(sink, struct counts, sink);
-    if (event->kind == EVENT_CALL && is_counted(counts, event->call))
+    if (counting_takes(&counts->counting, event))
         count_call(counts, event->call);
-    else if (event->kind == EVENT_SIGNAL && event->signal.number == SIGINT)
-        counts->interrupted = true;
 }
 
 static bool counts_close(struct sink *sink) {
@@ -81,7 +70,7 @@ static bool counts_close(struct sink *sink) {
 struct sink *counts_open(uint64_t overhead) {
     struct counts *counts = NEW(struct counts);
     counts->sink = (struct sink){.consume = counts_consume, .close = counts_close};
-    counts->overhead = overhead;
+    counts->counting.overhead = overhead;
     return &counts->sink;
 }
 

@@ -184,6 +184,19 @@ static inline void fake_writes(void *target, const void *source, size_t size) {
 #define SETUP(name, ...) make_hidden_call(REQUEST(NR_##name, __VA_ARGS__), #name)
 #define FAKE(result, name, ...) add_fake(result, REQUEST(NR_##name, __VA_ARGS__))
 
+// Fakes the call twice: it succeeds with 0, and it fails.
+#define BOTH(name, ...) (FAKE(0, name, __VA_ARGS__), FAKE(-EINVAL, name, __VA_ARGS__))
+
+static inline void add_extremes(const long *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        EACH_OF(x, 0, -1, BIG, HIGH(0x8000000))
+    add_fake(x == BIG ? 0 : -EINVAL, &(struct request){numbers[i], {x, x, x, x, x, x}});
+}
+
+// Fakes each of these calls (NR_name) with the same extreme value in every register.
+#define EXTREMES(...)                                                                              \
+    add_extremes((long[]){__VA_ARGS__}, sizeof((long[]){__VA_ARGS__}) / sizeof(long))
+
 // A copy of the first `size` bytes, after which memory is unreadable.
 static inline void *at_edge(const void *bytes, size_t size) {
     static size_t used;

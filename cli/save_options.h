@@ -3,4 +3,5 @@
 
 #include "cli/options.h"
 
+option_handler handle_save, handle_load;
 bool settle_saving(struct settings *settings, struct error *error);

@@ -62,7 +62,8 @@ struct settings {
 // Fills in `settings` from the command line and the environment. Changes no file.
 bool settings_read(struct settings *settings, int argc, char **argv, struct error *error);
 
-// Whether calls are shown one by one.
+// Whether calls are shown one by one. A run that goes to a file shows them only on request.
 static inline bool settings_show_calls(const struct settings *settings) {
-    return !settings->summary_only;
+    bool requested = settings->output || settings->json || settings->summary_beside;
+    return !settings->summary_only && (requested || !saves_or_exports(&settings->save));
 }

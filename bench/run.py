@@ -117,7 +117,8 @@ class Bench:
         return Result(
             calls=self.calls,
             untraced=median(untraced),
-            trapline=median(traced),
+            # Each pair ran back to back, so this is less affected by the machine's drift.
+            trapline=median(untraced) + median(b - a for a, b in zip(untraced, traced)),
             strace=median(reference.times) if reference else None,
             peak_mib=[peak_kib / 1024, *([reference.peak_mib] if reference else [])],
         )

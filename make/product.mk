@@ -4,14 +4,14 @@ OBJCOPY ?= objcopy
 FOLDERS := base syscalls tracer inject output summary sweep cli
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE= -I. -Wall -Wextra
 ASSEMBLY := -Wa,--noexecstack
-# Loading a dozen shared libraries takes a fifth of a short run, so those that Debian ships as
-# position-independent archives are linked in. LINK=shared links them all dynamically.
+
+# Loading a dozen shared libraries and relocating the tables takes a third of a short run, so the
+# default links in what Debian ships as an archive, at a fixed address. LINK=shared does neither.
 LINK ?= static
-ARCHIVED := -lseccomp -ldw -lelf -ldeflate -lzstd -ljansson
-ARCHIVED_static := -Wl,-Bstatic $(ARCHIVED) -lbz2 -lz -Wl,-Bdynamic -llzma
-ARCHIVED_shared := $(ARCHIVED)
-LIBRARIES := -Wl,--as-needed,-z,pack-relative-relocs $(ARCHIVED_$(LINK)) -liberty -lunwind-ptrace \
-	-lunwind-generic -lZydis -lm -pthread
+USED := -lseccomp -lunwind-ptrace -lunwind-generic -ldw -lelf -liberty -ldeflate -lzstd -ljansson
+LINK_static := -no-pie -Wl,-Bstatic $(USED) -lunwind -llzma -lbz2 -lz -Wl,-Bdynamic
+LINK_shared := $(USED)
+LIBRARIES := -Wl,--as-needed $(LINK_$(LINK)) -lZydis -lm -pthread
 
 ALL_SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.[cS]'))
 RECORDER_SOURCES := $(filter tracer/recorder/%,$(ALL_SOURCES))

@@ -7,11 +7,11 @@ FUZZ_SECONDS ?= 600
 FUZZERS := $(or $(ONLY),$(basename $(notdir $(wildcard tests/fuzz/*.c))))
 
 test-sanitized:
-	@+$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
+	@+$(MAKE) --no-print-directory test LINK=shared BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
 
 fuzz:
 	@scripts/packages install build fuzz
-	@+$(SUBMAKE) -s BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' \
+	@+$(SUBMAKE) -s LINK=shared BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' \
 		$(FUZZERS:%=$(BUILD)/fuzz/tests/fuzz/%)
 	@for name in $(FUZZERS); do \
 		scripts/fuzz $(BUILD)/fuzz/tests/fuzz/$$name $(FUZZ_SECONDS) || exit; done

@@ -122,7 +122,7 @@ static void kill_everything(const struct tracer *tracer) {
 
 // Handles what is ready, or sleeps until something may be.
 static void turn(struct tracer *tracer, struct schedule *schedule) {
-    bool busy = wait_collect(tracer) || (schedule->just_resumed && wait_poll(tracer));
+    bool busy = schedule->just_resumed ? wait_poll(tracer) : wait_collect(tracer);
     for (struct thread *thread; !tracer->must_end && (thread = wait_next(tracer));) {
         stop_handle(thread);
         if (tracer->must_kill)

@@ -10,7 +10,6 @@
 #include "tracer/report.h"
 #include "tracer/threads.h"
 
-#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
@@ -63,10 +62,12 @@ static void announce_run(struct tracer *tracer) {
     report(tracer, &(struct event){.kind = EVENT_RUN_START, .time = start, .run = &tracer->run});
     FOR_EACH_THREAD(tracer, thread) {
         thread_start_alone(thread);
-        if (thread->starting)
-            thread->supervision = SUPERVISE_FILTER; // until it says that it has none
-        else
+        if (!thread->starting) {
             ptrace(PTRACE_INTERRUPT, thread->task.tid, NULL, NULL);
+            continue;
+        }
+        thread->supervision = SUPERVISE_FILTER; // until it says that it has none
+        thread->foreign_filter = tracer->inherited_filter;
     }
 }
 
@@ -76,10 +77,11 @@ static bool start(struct tracer *tracer, struct launch *launch) {
     for (size_t i = 0; started && i < config->attach_count; i++)
         started = attach_process(tracer, config->attach[i]);
     started = started && (!config->program || start_command(tracer, launch));
-    if (started)
-        announce_run(tracer);
+    // The command cannot get past its first stop, so it may set itself up meanwhile.
     if (config->program)
         launch_release(launch, started);
+    if (started)
+        announce_run(tracer);
     return started;
 }
 
@@ -89,9 +91,7 @@ static void make_room(struct tracer *tracer) {
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
-    cpu_set_t cpus;
-    tracer->polling.has_spare_cpu =
-        sched_getaffinity(0, sizeof cpus, &cpus) || CPU_COUNT(&cpus) > 1;
+
     if (tracer->config->last_run)
         release_inherited_descriptors(true, tracer->config->ordered_fd);
 }

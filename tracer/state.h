@@ -105,7 +105,7 @@ enum run_state {
 };
 
 struct polling {
-    bool has_spare_cpu;
+
     uint32_t penalty, rounds_to_skip;
 };
 

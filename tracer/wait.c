@@ -63,12 +63,11 @@ static bool reap(struct tracer *tracer, int flags) {
     return true;
 }
 
-// Waking a sleeping tracer costs more than a whole stop does, but polling takes a CPU that the
-// program may want. So it goes on only while it keeps paying off.
+// Waking a sleeping tracer costs more than a whole stop does, so it polls first. It yields to
+// anything else that wants the CPU, and polls only while that keeps paying off.
 static bool reap_soon(struct tracer *tracer) {
     struct polling *polling = &tracer->polling;
-    if (!polling->has_spare_cpu)
-        return false;
+
     if (polling->rounds_to_skip) {
         polling->rounds_to_skip--;
         return false;
@@ -91,9 +90,9 @@ static bool reap_soon(struct tracer *tracer) {
 }
 
 bool wait_poll(struct tracer *tracer) {
-    if (!reap_soon(tracer))
-        return false;
-    return HASH_COUNT(tracer->threads) == 1 ? tracer->queue != NULL : wait_collect(tracer);
+    bool found_all =
+        !tracer->queue && reap_soon(tracer) && HASH_COUNT(tracer->threads) == 1 && tracer->queue;
+    return found_all || wait_collect(tracer);
 }
 
 bool wait_collect(struct tracer *tracer) {

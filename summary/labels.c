@@ -211,3 +211,11 @@ struct subject label_subject(struct labels *labels, const struct call *call) {
     return file_subject(
         labels, facts.descriptor_arg < 0 ? NULL : file_in_argument(call, facts.descriptor_arg));
 }
+
+bool subject_is_terminal(const struct labels *labels, const struct subject *subject) {
+    if (subject->kind != FILE_CHARACTER_DEVICE)
+        return false;
+    const char *path = label_text(labels, subject->file);
+    return strncmp(path, "/dev/pt", strlen("/dev/pt")) == 0 ||
+           strncmp(path, "/dev/tty", strlen("/dev/tty")) == 0;
+}

@@ -63,3 +63,4 @@ label label_errno(struct labels *labels, const struct call *call);
 // SITE_STACK has a line for each frame, innermost first; the rest name the nearest caller.
 label label_site(struct labels *labels, const struct stack *stack, enum site_form form);
 struct subject label_subject(struct labels *labels, const struct call *call);
+bool subject_is_terminal(const struct labels *labels, const struct subject *subject);

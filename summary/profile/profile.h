@@ -63,7 +63,7 @@ struct profile {
     size_t operation_count;
     struct finding *findings; // the costliest first
     size_t finding_count;
-    const char *notes[3]; // sentences about what the profile cannot see
+    const char *notes[2]; // sentences about what the profile cannot see
     size_t note_count;
 };
 

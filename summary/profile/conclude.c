@@ -1,0 +1,197 @@
+// From each thread's times to the split, the verdict and the top operations.
+#include "base/alloc.h"
+#include "summary/profile/state.h"
+
+#include <stdlib.h>
+
+enum { MOST_OPERATIONS = 100, OWN_ROW_PERCENT = 2 };
+
+// The most system time that stopping at a call adds.
+static const uint64_t STOP_COST = 10 * NS_PER_US;
+
+// To explain a run, the kinds of time are tried in this order, each adding to those before.
+enum reach { REACH_WORK, REACH_TRANSFERS, REACH_SLEEPS, REACH_ALL };
+
+static const struct {
+    const char *name, *key;
+    enum reach reach;
+    const char *verdict, *advice;
+} activities[ACTIVITY_COUNT] = {
+    [ACTIVITY_COMPUTING] = {"computing", "computing", REACH_WORK, "CPU-bound",
+                            " A CPU profiler such as perf will say where."},
+    [ACTIVITY_FILES] = {"file I/O", "file_io", REACH_WORK, "I/O-bound", ""},
+    [ACTIVITY_SYNCING] = {"syncing", "syncing", REACH_WORK, "I/O-bound", ""},
+    [ACTIVITY_NETWORK] = {"network", "network", REACH_TRANSFERS, "Network-bound", ""},
+    [ACTIVITY_PIPES] = {"pipes", "pipes", REACH_TRANSFERS, "Held up by a pipe or terminal", ""},
+    [ACTIVITY_OTHER_CALLS] = {"other calls", "other_calls", REACH_WORK, "Kernel-bound", ""},
+    [ACTIVITY_SLEEPING] = {"sleeping", "sleeping", REACH_SLEEPS, "Mostly asleep", ""},
+    [ACTIVITY_WAITING] = {"waiting", "waiting", REACH_ALL, "Mostly blocked", ""},
+};
+
+const char *activity_name(enum activity activity) {
+    return activities[activity].name;
+}
+
+const char *activity_key(enum activity activity) {
+    return activities[activity].key;
+}
+
+#define FOR_EACH_THREAD(profiler, thread)                                                          \
+    for (struct thread_times *thread = (profiler)->threads.items;                                  \
+         thread && thread < (profiler)->threads.items + (profiler)->threads.count; thread++)       \
+        if (thread->lifetime)
+
+static uint64_t time_within(const struct thread_times *thread, enum reach reach) {
+    uint64_t time = 0;
+    for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+        if (activities[activity].reach <= reach)
+            time += thread->by_activity[activity];
+    return time;
+}
+
+static uint64_t total_within(const struct profiler *profiler, enum reach reach) {
+    uint64_t total = 0;
+    FOR_EACH_THREAD(profiler, thread)
+        total += time_within(thread, reach);
+    return total;
+}
+
+// The least reach that accounts for half of the run.
+static enum reach choose_reach(const struct profiler *profiler) {
+    enum reach reach = REACH_WORK;
+    while (reach < REACH_ALL && total_within(profiler, reach) < profiler->profile.wall / 2)
+        reach++;
+    return reach;
+}
+
+// Time between calls also holds stops for the tracer and waits for a CPU. Page faults are system
+// time, and count as computing.
+static double computing_share(const struct profiler *profiler) {
+    const struct profile *profile = &profiler->profile;
+    uint64_t between = 0;
+    FOR_EACH_THREAD(profiler, thread)
+        between += thread->by_activity[ACTIVITY_COMPUTING];
+    uint64_t in_calls = total_within(profiler, REACH_WORK) - between + profiler->calls * STOP_COST;
+    uint64_t used = profile->user + profile->system - MIN(profile->system, in_calls);
+    return profile->has_usage && used < between ? (double)used / (double)between : 1;
+}
+
+static void add_idle(struct profile *profile, const char *syscall) {
+    profile->idle_threads++;
+    size_t at = 0;
+    while (at < profile->idle_count && profile->idle[at].syscall != syscall)
+        at++;
+    if (at == profile->idle_count)
+        APPEND(profile->idle, profile->idle_count, (struct idle_threads){syscall, 0});
+    struct idle_threads entry = {syscall, profile->idle[at].count + 1};
+    for (; at && profile->idle[at - 1].count < entry.count; at--)
+        profile->idle[at] = profile->idle[at - 1];
+    profile->idle[at] = entry;
+}
+
+static void split_time(struct profiler *profiler, enum reach reach) {
+    struct profile *profile = &profiler->profile;
+    uint64_t busiest = 0;
+    FOR_EACH_THREAD(profiler, thread)
+        busiest = MAX(busiest, time_within(thread, reach));
+    FOR_EACH_THREAD(profiler, thread) {
+        uint64_t engaged = time_within(thread, reach);
+        thread->idle = engaged < thread->lifetime / 2 && engaged < busiest / 4;
+        if (thread->idle) {
+            add_idle(profile, label_text(&profiler->labels, thread->waited_in));
+            continue;
+        }
+        profile->busy_threads++;
+        for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+            profile->split[activity] += thread->by_activity[activity];
+    }
+    uint64_t *computing = &profile->split[ACTIVITY_COMPUTING];
+    *computing = (uint64_t)((double)*computing * computing_share(profiler));
+    if (reach != REACH_ALL) {
+        profile->mutual_waits = profile->split[ACTIVITY_WAITING];
+        profile->split[ACTIVITY_WAITING] = 0;
+    }
+}
+
+static enum activity largest_but(const struct profile *profile, enum activity excluded) {
+    enum activity largest = excluded == ACTIVITY_COMPUTING ? ACTIVITY_FILES : ACTIVITY_COMPUTING;
+    for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+        if (activity != excluded && profile->split[activity] > profile->split[largest])
+            largest = activity;
+    return largest;
+}
+
+static double percent_of(const struct profile *profile, enum activity activity) {
+    return 100 * (double)profile->split[activity] / (double)MAX(profile->busy_time, 1);
+}
+
+static void give_verdict(struct profile *profile) {
+    for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+        profile->busy_time += profile->split[activity];
+    enum activity first = profile->leading = largest_but(profile, ACTIVITY_COUNT);
+    enum activity second = largest_but(profile, first);
+    uint64_t disk = profile->split[ACTIVITY_FILES] + profile->split[ACTIVITY_SYNCING];
+    if (percent_of(profile, first) >= 50)
+        profile->verdict =
+            xasprintf("%s: %.0f%% of the time goes to %s.%s", activities[first].verdict,
+                      percent_of(profile, first), activities[first].name, activities[first].advice);
+    else
+        profile->verdict =
+            xasprintf("%s: %.0f%% of the time goes to %s, and %.0f%% to %s.",
+                      disk > profile->busy_time / 2 ? activities[ACTIVITY_FILES].verdict : "Mixed",
+                      percent_of(profile, first), activities[first].name,
+                      percent_of(profile, second), activities[second].name);
+}
+
+static void list_operations(struct profiler *profiler, enum reach reach) {
+    struct profile *profile = &profiler->profile;
+    struct cells by_file = {0};
+    for (uint32_t i = 0; i < profiler->operations.keys.count; i++) {
+        const struct cell *cell = &profiler->operations.items[i];
+        struct cell_key key = cell->key;
+        if ((activity_waits(key.kind) && profiler->threads.items[key.thread].idle) ||
+            (key.kind == ACTIVITY_WAITING && reach != REACH_ALL))
+            continue;
+        key.kind = key.thread = 0;
+        amount_add(&cell_at(&by_file, &key)->amount, &cell->amount);
+    }
+    // A line that visits many files is one operation, but for a file that stands out.
+    struct cells rows = {0};
+    for (uint32_t i = 0; i < by_file.keys.count; i++) {
+        const struct cell *cell = &by_file.items[i];
+        if (cell->key.file && cell->amount.time > profile->busy_time / 100 * OWN_ROW_PERCENT)
+            cell_at(&rows, &cell->key)->amount = cell->amount;
+        else
+            cells_add_across_files(&rows, cell);
+    }
+    cells_sort_by_time(&rows);
+    for (uint32_t i = 0; i < MIN(rows.keys.count, MOST_OPERATIONS); i++)
+        APPEND(profile->operations, profile->operation_count,
+               cell_operation(&rows.items[i], &profiler->labels));
+    cells_free(&rows);
+    cells_free(&by_file);
+}
+
+void profile_conclude(struct profiler *profiler, const struct event *end) {
+    struct profile *profile = &profiler->profile;
+    profile->wall = end->time - MIN(end->time, profiler->start);
+    profile->user = end->run_end->user_ns;
+    profile->system = end->run_end->system_ns;
+    profile->peak_resident_bytes = end->run_end->peak_resident_bytes;
+    profile->has_usage = profile->peak_resident_bytes != 0;
+    FOR_EACH_THREAD(profiler, thread) {
+        thread->lifetime = MAX(thread->lifetime, thread->in_calls);
+        thread->by_activity[ACTIVITY_COMPUTING] = thread->lifetime - thread->in_calls;
+    }
+    enum reach reach = choose_reach(profiler);
+    split_time(profiler, reach);
+    give_verdict(profile);
+    list_operations(profiler, reach);
+    if (profiler->uses_io_uring)
+        profile->notes[profile->note_count++] =
+            "The program uses io_uring, whose operations are not system calls and cannot be seen. "
+            "Waits for them count as sleeping.";
+    if (profiler->filtered)
+        profile->notes[profile->note_count++] =
+            "Only the selected calls are counted. Time in the others may count as computing.";
+}

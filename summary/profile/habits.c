@@ -1,0 +1,341 @@
+#include "summary/profile/habits.h"
+
+#include "summary/call_kinds.h"
+#include "syscalls/call.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/close_range.h>
+#include <stdlib.h>
+
+enum {
+    TINY_BYTES = 256,
+    SMALL_COMMIT_WRITES = 16,
+    SMALL_COMMIT_BYTES = 64 * 1024,
+    LEAST_STREAK = 16,          // shorter runs are headers, retries and start-up
+    DESCRIPTOR_LIMIT = 1 << 20, // the kernel's default for fs.nr_open
+};
+
+// Calls that are further apart than these are paced by something else, and cost little.
+static const uint64_t BACK_TO_BACK = NS_PER_MS;
+static const uint64_t SOON = 100 * NS_PER_MS;
+
+// A run of like calls. They are blamed only once there are LEAST_STREAK of them.
+struct streak {
+    uint64_t last_end;
+    uint64_t time;
+    uint32_t length, bytes;
+};
+
+struct file_habits {
+    struct streak transfers;
+    uint64_t next_offset; // after the last positioned read or write
+    uint64_t last_sync, last_lookup;
+    uint64_t unsynced_bytes;
+    uint32_t unsynced_writes;
+    uint32_t looker, looker_syncs; // the process that last looked the path up, plus one
+    bool was_written, synchronous;
+};
+
+struct thread_habits {
+    struct streak polls, mappings;
+    label last_miss;
+    uint32_t released; // mappings given back, and not yet replaced
+    uint64_t heap_end;
+};
+
+// Who opened a descriptor.
+struct opening {
+    label syscall, line, function, file;
+};
+
+struct process_habits {
+    uint32_t syncs;
+    DENSE_ARRAY(struct opening) descriptors;
+};
+
+static void blame(struct habits *habits, const struct seen_call *seen, enum habit habit, label file,
+                  const struct amount *amount) {
+    struct cell *cell =
+        cell_at(&habits->cells, &(struct cell_key){habit, seen->syscall, seen->line, file, 0});
+    if (!cell->amount.calls)
+        cell->function = label_site(habits->labels, seen->call->stack, SITE_FUNCTION);
+    amount_add(&cell->amount, amount);
+}
+
+static bool follows_within(const struct call *call, uint64_t end, uint64_t gap) {
+    return call->start <= end + gap;
+}
+
+static void extend(struct habits *habits, const struct seen_call *seen, enum habit habit,
+                   struct streak *streak, uint64_t gap) {
+    const struct call *call = seen->call;
+    if (!streak->length || !follows_within(call, streak->last_end, gap))
+        *streak = (struct streak){0};
+    streak->last_end = call->start + call->duration;
+    if (streak->length == LEAST_STREAK) {
+        blame(habits, seen, habit, seen->subject.file, &seen->amount);
+        return;
+    }
+    streak->time += seen->amount.time;
+    streak->bytes += (uint32_t)seen->amount.bytes;
+    if (++streak->length == LEAST_STREAK)
+        blame(
+            habits, seen, habit, seen->subject.file,
+            &(struct amount){.calls = LEAST_STREAK, .time = streak->time, .bytes = streak->bytes});
+}
+
+static struct file_habits *file_of(struct habits *habits, const struct seen_call *seen) {
+    return DENSE_AT(habits->files, seen->subject.file);
+}
+
+static struct process_habits *process_of(struct habits *habits, const struct seen_call *seen) {
+    return DENSE_AT(habits->processes, seen->parties.process);
+}
+
+bool call_syncs(const struct call *call) {
+    enum syscall_id id = call->syscall->id;
+    return id == SYSCALL_fsync || id == SYSCALL_fdatasync || id == SYSCALL_sync ||
+           id == SYSCALL_syncfs || id == SYSCALL_msync || id == SYSCALL_sync_file_range;
+}
+
+bool habits_file_is_synchronous(const struct habits *habits, label file) {
+    return file < habits->files.count && habits->files.items[file].synchronous;
+}
+
+// A sync also ends a transaction, after which a program is right to look at its files again.
+static void see_sync(struct habits *habits, const struct seen_call *seen) {
+    process_of(habits, seen)->syncs++;
+    struct file_habits *file = file_of(habits, seen);
+    if (seen->subject.file && file->unsynced_writes &&
+        file->unsynced_writes <= SMALL_COMMIT_WRITES && file->unsynced_bytes < SMALL_COMMIT_BYTES &&
+        (!file->last_sync || follows_within(seen->call, file->last_sync, SOON)))
+        blame(
+            habits, seen, HABIT_SYNC_PER_WRITE, seen->subject.file,
+            &(struct amount){.calls = 1, .time = seen->amount.time, .bytes = file->unsynced_bytes});
+    file->last_sync = seen->call->start + seen->call->duration;
+    file->unsynced_writes = 0;
+    file->unsynced_bytes = 0;
+    file->transfers.length = 0;
+}
+
+// Terminals want their lines at once, and events and datagrams have a size of their own.
+static bool can_be_buffered(const struct habits *habits, const struct subject *subject) {
+    if (subject->kind == FILE_OTHER)
+        return false;
+    const char *name = label_text(habits->labels, subject->file);
+    if (subject->kind == FILE_SOCKET)
+        return strncmp(name, "TCP", strlen("TCP")) == 0 ||
+               strncmp(name, "UNIX-STREAM", strlen("UNIX-STREAM")) == 0;
+    return !subject_is_terminal(habits->labels, subject);
+}
+
+static void see_transfer(struct habits *habits, const struct seen_call *seen) {
+    const struct call *call = seen->call;
+    const struct transfer *transfer = &call->syscall->transfer;
+    struct file_habits *file = file_of(habits, seen);
+    uint64_t bytes = seen->amount.bytes;
+    bool sequential = file->was_written == transfer->writes;
+    if (call->syscall->id == SYSCALL_pread64 || call->syscall->id == SYSCALL_pwrite64) {
+        sequential &= call->args[3] == file->next_offset;
+        file->next_offset = call->args[3] + bytes;
+    }
+    file->was_written = transfer->writes;
+    // A read that asked for more got all that there was.
+    bool by_choice = transfer->writes || (transfer->shape == TRANSFER_BUFFER &&
+                                          call->args[transfer->length_arg] == bytes);
+    bool tiny = bytes <= TINY_BYTES && by_choice && can_be_buffered(habits, &seen->subject);
+    if (!tiny || !sequential)
+        file->transfers.length = 0;
+    if (tiny)
+        extend(habits, seen, transfer->writes ? HABIT_TINY_WRITES : HABIT_TINY_READS,
+               &file->transfers, BACK_TO_BACK);
+    if (transfer->writes) {
+        file->unsynced_writes++;
+        file->unsynced_bytes += bytes;
+        if (file->synchronous)
+            see_sync(habits, seen);
+    }
+}
+
+// The part of a path that a search keeps while it tries directories and extensions.
+static size_t find_stem(const char *path, const char **stem) {
+    *stem = basename(path);
+    return **stem ? 1 + strcspn(*stem + 1, ".") : 0;
+}
+
+static bool continues_search(const struct habits *habits, label before, label now) {
+    if (!before || before == now)
+        return false;
+    const char *stems[2];
+    size_t length = find_stem(label_text(habits->labels, before), &stems[0]);
+    return length == find_stem(label_text(habits->labels, now), &stems[1]) &&
+           memcmp(stems[0], stems[1], length) == 0 &&
+           // "log.1" after "log.0" is a series, and no search.
+           (strcmp(stems[0], stems[1]) == 0 || !strpbrk(stems[1] + length, "0123456789"));
+}
+
+static bool call_stats(const struct call *call) {
+    enum syscall_id id = call->syscall->id;
+    return (call->syscall->classes & (CLASS_STAT | CLASS_LSTAT | CLASS_FSTAT)) ||
+           id == SYSCALL_access || id == SYSCALL_faccessat || id == SYSCALL_faccessat2;
+}
+
+static uint64_t open_flags(const struct call *call) {
+    enum syscall_id id = call->syscall->id;
+    return id == SYSCALL_openat ? call->args[2] : id == SYSCALL_open ? call->args[1] : 0;
+}
+
+static void see_path(struct habits *habits, const struct seen_call *seen,
+                     struct thread_habits *thread) {
+    const struct call *call = seen->call;
+    label path = seen->subject.file;
+    bool missing = call_errno(call) == ENOENT || call_errno(call) == ENOTDIR;
+    bool searching = missing && continues_search(habits, thread->last_miss, path);
+    thread->last_miss = missing ? path : NO_LABEL;
+    if (searching) {
+        blame(habits, seen, HABIT_FAILED_PATH_SEARCH, path, &seen->amount);
+        return;
+    }
+    struct file_habits *file = file_of(habits, seen);
+    bool opens = call_opens(call);
+    if (!opens && !call_stats(call)) {
+        file->looker = 0; // it may have changed
+        return;
+    }
+    uint32_t syncs = process_of(habits, seen)->syncs;
+    bool again = file->looker == seen->parties.process + 1 && file->looker_syncs == syncs &&
+                 follows_within(call, file->last_lookup, SOON);
+    file->looker = seen->parties.process + 1;
+    file->looker_syncs = syncs;
+    file->last_lookup = call->start + call->duration;
+    if (opens && call_succeeded(call)) {
+        file->synchronous = seen->subject.kind == FILE_REGULAR && (open_flags(call) & O_DSYNC);
+        file->transfers.length = 0;
+    }
+    if (again && seen->subject.kind == FILE_REGULAR)
+        blame(habits, seen, opens ? HABIT_REPEATED_OPEN : HABIT_REPEATED_STAT, path, &seen->amount);
+}
+
+static void see_memory(struct habits *habits, const struct seen_call *seen,
+                       struct thread_habits *thread) {
+    const struct call *call = seen->call;
+    bool takes = call_maps(call);
+    bool gives = call->syscall->id == SYSCALL_munmap;
+    if (call->syscall->id == SYSCALL_brk) {
+        takes = (uint64_t)call->result > thread->heap_end;
+        gives = (uint64_t)call->result < thread->heap_end;
+        thread->heap_end = (uint64_t)call->result;
+    }
+    thread->released += gives;
+    if (takes && thread->released) {
+        thread->released--;
+        extend(habits, seen, HABIT_MMAP_CHURN, &thread->mappings, SOON);
+    }
+}
+
+static bool found_nothing(const struct call *call) {
+    enum syscall_id id = call->syscall->id;
+    if (call->result == -EAGAIN)
+        return id != SYSCALL_futex;
+    return call->result == 0 && call->duration < BACK_TO_BACK / 2 &&
+           (call_polls(call) || id == SYSCALL_sched_yield || id == SYSCALL_wait4);
+}
+
+static void see_polling(struct habits *habits, const struct seen_call *seen,
+                        struct thread_habits *thread) {
+    const struct call *call = seen->call;
+    if (found_nothing(call))
+        extend(habits, seen, HABIT_BUSY_POLL, &thread->polls, BACK_TO_BACK / 4);
+    else if (seen->subject.file || call_polls(call))
+        thread->polls.length = 0;
+}
+
+static void forget_descriptors(struct process_habits *process, uint32_t first, uint32_t last) {
+    for (size_t fd = first; fd <= last && fd < process->descriptors.count; fd++)
+        process->descriptors.items[fd].syscall = NO_LABEL;
+}
+
+struct descriptor_visit {
+    struct habits *habits;
+    const struct seen_call *seen;
+};
+
+static void note_opening(void *context, int fd, bool created) {
+    const struct descriptor_visit *visit = context;
+    const struct seen_call *seen = visit->seen;
+    if (!created || fd < 0 || fd >= DESCRIPTOR_LIMIT)
+        return;
+    label function = label_site(visit->habits->labels, seen->call->stack, SITE_FUNCTION);
+    struct process_habits *process = process_of(visit->habits, seen);
+    *DENSE_AT(process->descriptors, (size_t)fd) =
+        (struct opening){seen->syscall, seen->line, function, seen->subject.file};
+}
+
+static void see_descriptors(struct habits *habits, const struct seen_call *seen) {
+    const struct call *call = seen->call;
+    enum syscall_id id = call->syscall->id;
+    uint32_t first = (uint32_t)call->args[0];
+    if (id == SYSCALL_close)
+        forget_descriptors(process_of(habits, seen), first, first);
+    else if (!call_succeeded(call))
+        return;
+    else if (id == SYSCALL_close_range && !(call->args[2] & CLOSE_RANGE_CLOEXEC))
+        forget_descriptors(process_of(habits, seen), first, (uint32_t)call->args[1]);
+    else if (id == SYSCALL_execve || id == SYSCALL_execveat)
+        habits_end_process(habits, seen->parties.process);
+    else if (call->descriptors[PHASE_EXIT].count)
+        call_visit_descriptors(call, PHASE_EXIT, note_opening,
+                               &(struct descriptor_visit){habits, seen});
+}
+
+void habits_start_task(struct habits *habits, const struct task *task) {
+    *DENSE_AT(habits->threads, task->slot) = (struct thread_habits){0};
+}
+
+void habits_see(struct habits *habits, const struct seen_call *seen) {
+    const struct call *call = seen->call;
+    struct thread_habits *thread = &habits->threads.items[call->task->slot];
+    see_polling(habits, seen, thread);
+    see_descriptors(habits, seen);
+    if (seen->subject.by_path)
+        see_path(habits, seen, thread);
+    else if (!call_succeeded(call))
+        return;
+    else if (call_syncs(call))
+        see_sync(habits, seen);
+    else if (call->syscall->classes & CLASS_MEMORY)
+        see_memory(habits, seen, thread);
+    else if (seen->subject.file && seen->amount.bytes)
+        see_transfer(habits, seen);
+    else if (call->syscall->id == SYSCALL_lseek && (call->args[1] || call->args[2] != SEEK_CUR))
+        file_of(habits, seen)->transfers.length = 0;
+}
+
+void habits_end_process(struct habits *habits, uint32_t process) {
+    struct process_habits *ended = DENSE_AT(habits->processes, process);
+    size_t open = 0;
+    for (size_t fd = 0; fd < ended->descriptors.count; fd++)
+        open += ended->descriptors.items[fd].syscall != NO_LABEL;
+    // Every process leaves a few, and a thousand such processes are no leak.
+    for (size_t fd = 0; open >= 2 * LEAST_STREAK && fd < ended->descriptors.count; fd++) {
+        struct opening opening = ended->descriptors.items[fd];
+        if (!opening.syscall)
+            continue;
+        struct cell_key key = {HABIT_FD_LEAK, opening.syscall, opening.line, opening.file, 0};
+        struct cell *cell = cell_at(&habits->cells, &key);
+        cell->function = opening.function;
+        cell->amount.calls++;
+    }
+    free(ended->descriptors.items);
+    *ended = (struct process_habits){0};
+}
+
+void habits_free(struct habits *habits) {
+    for (size_t i = 0; i < habits->processes.count; i++)
+        free(habits->processes.items[i].descriptors.items);
+    free(habits->processes.items);
+    free(habits->threads.items);
+    free(habits->files.items);
+    cells_free(&habits->cells);
+}

@@ -44,7 +44,9 @@ void call_begin(struct thread *thread, enum abi abi, uint64_t number, uint64_t a
     call->address = address;
     call->announced = false;
     call->tampering = 0;
-    call->resumes = call->syscall->id == SYSCALL_restart_syscall ? thread->interrupted : NULL;
+    if (call->syscall->id != SYSCALL_restart_syscall)
+        thread->interrupted = NULL;
+    call->resumes = thread->interrupted;
     call->stack = NULL;
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
         call->memory[phase].size = 0;

@@ -243,8 +243,10 @@ void thread_read_image(struct thread *thread) {
 }
 
 void threads_free(struct tracer *tracer) {
-    while (tracer->threads)
-        thread_end(tracer->threads, (struct task_end){.reason = TASK_DETACHED});
+    struct thread *thread;
+    struct thread *next;
+    HASH_ITER(hh, tracer->threads, thread, next)
+        thread_end(thread, (struct task_end){.reason = TASK_DETACHED});
     thread_free(tracer->lost_creator);
     tracer->lost_creator = NULL;
 }

@@ -9,7 +9,7 @@ static struct detail detail_to_save(const struct settings *settings) {
         .memory = true,
         .unabbreviated = settings->any_unabbreviated,
         .whole_transfers = text->dumps,
-        .string_limit = text->style.string_limit,
+        .string_limit = text->style.decoding.string_limit,
         .files = true,
         .endpoints = true,
         .stacks = text->stacks,

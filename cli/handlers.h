@@ -27,7 +27,8 @@ bool settle_selection(struct settings *settings, struct error *error);
 
 // output_options.c
 option_handler handle_output, handle_quiet, handle_columns, handle_string_limit, handle_clock,
-    handle_relative_times, handle_durations, handle_abbrev, handle_no_abbrev, handle_hex,
-    handle_strings_in_hex, handle_constant_style, handle_decode_fds, handle_raw, handle_read,
-    handle_write, handle_colour, handle_decode_pids;
+    handle_relative_times, handle_durations, handle_task_names, handle_pid_translation,
+    handle_namespace, handle_stacks, handle_frame_limit, handle_abbrev, handle_verbose,
+    handle_no_abbrev, handle_hex, handle_strings_in_hex, handle_constant_style, handle_decode_fds,
+    handle_raw, handle_read, handle_write, handle_colour, handle_decode_pids;
 bool settle_output(struct settings *settings, struct error *error);

@@ -53,7 +53,8 @@ bool handle_columns(struct settings *settings, const char *argument, struct erro
 }
 
 bool handle_string_limit(struct settings *settings, const char *argument, struct error *error) {
-    return parse_size(argument, 0, MAX_STRING_LIMIT, &settings->text.style.string_limit, error);
+    return parse_size(argument, 0, MAX_STRING_LIMIT, &settings->text.style.decoding.string_limit,
+                      error);
 }
 
 // Microseconds if `text` is NULL.
@@ -104,16 +105,25 @@ bool handle_durations(struct settings *settings, const char *argument, struct er
     return parse_precision(argument, &settings->text.duration_precision, error);
 }
 
-bool handle_abbrev(struct settings *settings, const char *argument, struct error *error) {
-    struct syscall_set abbreviated;
-    if (!syscall_set_parse(&abbreviated, argument, error))
+// Also tells whether the complement has any member.
+static bool parse_complement(struct syscall_set *set, const char *text, bool *any,
+                             struct error *error) {
+    if (!syscall_set_parse(set, text, error))
         return false;
-    settings->any_unabbreviated = false;
+    *any = false;
     for (enum abi abi = 0; abi < ABI_COUNT; abi++)
         for (size_t number = 0; number <= SYSCALL_NUMBER_LIMIT; number++)
-            settings->any_unabbreviated |= settings->text.unabbreviated.members[abi][number] =
-                !abbreviated.members[abi][number];
+            *any |= set->members[abi][number] = !set->members[abi][number];
     return true;
+}
+
+bool handle_abbrev(struct settings *settings, const char *argument, struct error *error) {
+    return parse_complement(&settings->text.unabbreviated, argument, &settings->any_unabbreviated,
+                            error);
+}
+
+bool handle_verbose(struct settings *settings, const char *argument, struct error *error) {
+    return parse_complement(&settings->text.shallow, argument, &(bool){false}, error);
 }
 
 bool handle_no_abbrev(struct settings *settings, UNUSED const char *argument, struct error *error) {
@@ -146,20 +156,18 @@ bool handle_constant_style(struct settings *settings, const char *argument, stru
 }
 
 bool handle_decode_fds(struct settings *settings, const char *argument, struct error *error) {
-    enum { PATH = 1, DETAILS = 2 };
-    static const struct keyword kinds[] = {{"path", PATH},
-                                           {"socket", DETAILS},
-                                           {"dev", DETAILS},
-                                           {"eventfd", DETAILS},
-                                           {"pidfd", DETAILS},
-                                           {"signalfd", DETAILS},
+    static const struct keyword kinds[] = {{"path", SHOW_PATH},
+                                           {"socket", SHOW_SOCKET},
+                                           {"dev", SHOW_DEVICE},
+                                           {"eventfd", SHOW_EVENTFD},
+                                           {"pidfd", SHOW_PIDFD},
+                                           {"signalfd", SHOW_SIGNALFD},
                                            {0}};
     if (!argument)
         argument = settings->descriptor_level++ ? "all" : "path";
     unsigned bits = 0;
     bool valid = parse_keyword_set(argument, kinds, &bits, error);
-    settings->text.style.descriptor_paths = bits & (PATH | DETAILS);
-    settings->text.style.descriptor_details = bits & DETAILS;
+    settings->text.style.descriptors = (uint8_t)bits;
     return valid;
 }
 
@@ -177,12 +185,48 @@ bool handle_write(struct settings *settings, const char *argument, struct error 
     return parse_descriptor_set(&settings->text.dumped_writes, argument, error);
 }
 
-bool handle_decode_pids(struct settings *settings, const char *argument, struct error *error) {
-    static const struct keyword kinds[] = {{"comm", 1}, {0}};
+// Replaces those of the identity details that are in `scope`.
+static bool parse_identities(struct settings *settings, const char *text,
+                             const struct keyword *kinds, unsigned scope, struct error *error) {
     unsigned bits = 0;
-    bool valid = parse_keyword_set(argument, kinds, &bits, error);
-    settings->text.task_names = bits & 1;
+    bool valid = parse_keyword_set(text, kinds, &bits, error);
+    uint8_t *identities = &settings->text.style.identities;
+    *identities = (uint8_t)((*identities & ~scope) | (bits & scope));
     return valid;
+}
+
+bool handle_decode_pids(struct settings *settings, const char *argument, struct error *error) {
+    static const struct keyword kinds[] = {
+        {"comm", IDENTIFY_NAMES}, {"pidns", IDENTIFY_OUTER_PIDS}, {0}};
+    return parse_identities(settings, argument, kinds, IDENTIFY_NAMES | IDENTIFY_OUTER_PIDS, error);
+}
+
+bool handle_task_names(struct settings *settings, UNUSED const char *argument,
+                       UNUSED struct error *error) {
+    settings->text.style.identities |= IDENTIFY_NAMES;
+    return true;
+}
+
+bool handle_pid_translation(struct settings *settings, UNUSED const char *argument,
+                            UNUSED struct error *error) {
+    settings->text.style.identities |= IDENTIFY_OUTER_PIDS;
+    return true;
+}
+
+bool handle_namespace(struct settings *settings, const char *argument, struct error *error) {
+    static const struct keyword kinds[] = {{"new", IDENTIFY_NAMESPACES}, {0}};
+    return parse_identities(settings, argument, kinds, IDENTIFY_NAMESPACES, error);
+}
+
+// Frames always have both their symbol and their source line.
+bool handle_stacks(struct settings *settings, const char *argument, struct error *error) {
+    static const struct keyword kinds[] = {{"symbol", 0}, {"source", 0}, {0}};
+    settings->text.stacks = true;
+    return !argument || parse_keyword(argument, kinds, &(unsigned){0}, error);
+}
+
+bool handle_frame_limit(struct settings *settings, const char *argument, struct error *error) {
+    return parse_size(argument, 1, INT32_MAX, &settings->text.frame_limit, error);
 }
 
 bool handle_colour(struct settings *settings, const char *argument, struct error *error) {
@@ -221,11 +265,17 @@ bool settle_output(struct settings *settings, struct error *error) {
     struct text_options *text = &settings->text;
     text->messages_only = !settings_show_calls(settings);
     text->pids = choose_pid_style(settings);
+    text->json = settings->json;
     text->colour = choose_colour(settings);
+    if (text->colour)
+        palette_load(&text->palette, getenv("STRACE_COLORS"));
     text->attach = settings->attach;
     text->hidden_signals = &settings->selection.hidden_signals;
     if (!settings->quiet_given && settings->output && settings->tracer.program)
         text->quiet = QUIET_ATTACHING | QUIET_PERSONALITY;
+    // Messages would break up the JSON.
+    if (!settings->quiet_given && settings->json && !settings->output)
+        text->quiet = QUIET_ATTACHING;
     if (!settings->follow_given)
         text->quiet |= QUIET_CHILD_ATTACH;
     return true;

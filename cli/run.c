@@ -18,6 +18,7 @@ void detail_merge(struct detail *into, const struct detail *more) {
     into->string_limit = MAX(into->string_limit, more->string_limit);
     into->files |= more->files;
     into->endpoints |= more->endpoints;
+    into->identities |= more->identities;
     into->stacks |= more->stacks;
     into->libc_lines |= more->libc_lines;
 }

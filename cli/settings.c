@@ -10,7 +10,7 @@ enum { DEFAULT_STRING_LIMIT = 32, DEFAULT_RESULT_COLUMN = 40 };
 bool settings_read(struct settings *settings, int argc, char **argv, struct error *error) {
     *settings = (struct settings){
         .as_strace = strcmp(program_invocation_short_name, "strace") == 0,
-        .text.style.string_limit = DEFAULT_STRING_LIMIT,
+        .text.style.decoding.string_limit = DEFAULT_STRING_LIMIT,
         .text.result_column = DEFAULT_RESULT_COLUMN,
     };
     syscall_set_fill(&settings->tracer.calls);

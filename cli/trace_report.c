@@ -10,9 +10,10 @@ void reports_add_trace(struct reports *reports) {
             .memory = true,
             .unabbreviated = reports->settings->any_unabbreviated,
             .whole_transfers = text->dumps,
-            .string_limit = text->style.string_limit,
-            .files = text->style.descriptor_paths,
-            .endpoints = text->style.descriptor_details,
+            .string_limit = text->style.decoding.string_limit,
+            .files = text->style.descriptors,
+            .endpoints = text->style.descriptors & SHOW_ENDPOINTS,
+            .identities = text->style.identities,
             .stacks = text->stacks,
             .libc_lines = text->stacks,
         };

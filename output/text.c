@@ -15,13 +15,16 @@ static void start_run(struct text *text, const struct run *run) {
 
 static void text_consume(struct sink *sink, const struct event *event) {
     struct text *text = CONTAINER_OF(sink, struct text, sink);
-    if (event->kind != EVENT_TASK_START)
+    if (UNLIKELY(text->attached.threads) && event->kind != EVENT_TASK_START)
         text_announce_attached(text);
     switch (event->kind) {
     case EVENT_CALL_ENTRY:
     case EVENT_CALL: {
         struct task_state *state = state_of(text, event->task);
-        if (text->options->messages_only)
+        if (text->options->json) {
+            if (event->kind == EVENT_CALL && !text->options->messages_only)
+                json_print_call(text, state->stream, event->call);
+        } else if (text->options->messages_only)
             text_note_personality(text, state, event->call);
         else if (event->kind == EVENT_CALL)
             text_print_call(text, state, event);
@@ -31,7 +34,11 @@ static void text_consume(struct sink *sink, const struct event *event) {
     }
     case EVENT_SIGNAL:
     case EVENT_GROUP_STOP:
-        if (!text->options->messages_only)
+        if (text->options->messages_only)
+            break;
+        if (text->options->json)
+            json_print_signal(text, state_of(text, event->task)->stream, event);
+        else
             text_print_signal(text, event);
         break;
     case EVENT_RUN_START:
@@ -69,6 +76,7 @@ static bool text_close(struct sink *sink) {
     free(text->tasks.items);
     buffer_free(&text->shared.held);
     stack_texts_free(&text->stacks);
+    json_values_free(&text->json);
     free(text);
     return succeeded;
 }
@@ -79,10 +87,14 @@ struct sink *text_open(const struct text_options *options, struct text_destinati
         .sink = {text_consume, text_flush, text_close},
         .options = options,
         .destination = destination,
-        .styles = {options->style, options->style},
         .clock = {.format = options->clock, .precision = options->clock_precision},
         .shared.writer = {.fd = destination.fd, .name = destination.name},
     };
-    text->styles[true].unabbreviated = true;
+    for (size_t i = 0; i < 4; i++) {
+        struct text_style *style = &text->styles[i / 2][i % 2];
+        *style = options->style;
+        style->decoding.unabbreviated = i / 2;
+        style->decoding.shallow = i % 2;
+    }
     return &text->sink;
 }

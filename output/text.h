@@ -1,8 +1,9 @@
-// The trace as lines of text, laid out as strace does.
+// The trace as lines of text, laid out as strace does, or as JSON Lines.
 #pragma once
 
 #include "base/number_set.h"
 #include "output/text_call.h"
+#include "output/text_colour.h"
 #include "output/text_time.h"
 #include "syscalls/set.h"
 
@@ -25,11 +26,13 @@ enum quiet {
 struct text_options {
     struct text_style style;
     struct syscall_set unabbreviated;
-    struct syscall_set raw;                        // shown as plain numbers
-    bool dumps;                                    // whether the next two sets apply
+    struct syscall_set shallow; // shown without the structures that they point to
+    struct syscall_set raw;     // shown as plain numbers
+    bool dumps;                 // whether the next two sets apply
     struct number_set dumped_reads, dumped_writes; // descriptors
+    bool json; // JSON Lines instead; the options that only lay text out do not apply
     bool colour;
-    bool task_names;     // after the pid that starts a line
+    struct palette palette;
     bool messages_only;  // no lines for calls, signals and exits
     unsigned quiet;      // enum quiet bits
     const pid_t *attach; // the tasks named by -p, as many as the run says; may be NULL
@@ -44,6 +47,7 @@ struct text_options {
     bool numbers;
     bool addresses;
     bool stacks;
+    uint32_t frame_limit;                    // 0: none
     const struct number_set *hidden_signals; // deaths by these get no line; may be NULL
 };
 

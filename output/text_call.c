@@ -4,9 +4,7 @@
 #include "syscalls/decode.h"
 #include "syscalls/names.h"
 
-static struct decode_options options_of(const struct text_style *style) {
-    return (struct decode_options){style->string_limit, style->unabbreviated};
-}
+#include <inttypes.h>
 
 void text_append_entry(struct buffer *out, const struct call *call,
                        const struct text_style *style) {
@@ -25,7 +23,7 @@ void text_append_entry(struct buffer *out, const struct call *call,
     }
     struct text_writer writer;
     text_writer_start(&writer, out, style, call, PHASE_ENTRY);
-    decode_arguments(call, PHASE_ENTRY, options_of(style), &writer.emitter);
+    decode_arguments(call, PHASE_ENTRY, style->decoding, &writer.emitter);
 }
 
 void text_append_exit(struct buffer *out, const struct call *call, const struct text_style *style) {
@@ -33,7 +31,7 @@ void text_append_exit(struct buffer *out, const struct call *call, const struct 
         struct text_writer writer;
         text_writer_start(&writer, out, style, call, PHASE_EXIT);
         writer.group->started = decode_starts_on_entry(call);
-        decode_arguments(call, PHASE_EXIT, options_of(style), &writer.emitter);
+        decode_arguments(call, PHASE_EXIT, style->decoding, &writer.emitter);
     } else if (decode_awaits_exit(call)) {
         buffer_append_text(out, " <unfinished ...>");
     }
@@ -70,6 +68,16 @@ static void append_error(struct buffer *out, int error) {
     buffer_append_char(out, ')');
 }
 
+static void append_namespaces(struct buffer *out, const struct identities *identities) {
+    size_t start = out->length;
+    for (size_t kind = 0; kind < NAMESPACE_KINDS; kind++)
+        if (identities->namespaces[kind])
+            buffer_printf(out, "%s%s:[%" PRIu64 "]", out->length == start ? " (" : ", ",
+                          namespace_name(kind), identities->namespaces[kind]);
+    if (out->length > start)
+        buffer_append_char(out, ')');
+}
+
 void text_append_result(struct buffer *out, const struct call *call,
                         const struct text_style *style) {
     if (call->outcome != CALL_RETURNED) {
@@ -79,13 +87,16 @@ void text_append_result(struct buffer *out, const struct call *call,
     } else {
         struct text_writer writer;
         text_writer_start(&writer, out, style, call, PHASE_EXIT);
-        decode_result(call, options_of(style), &writer.emitter);
+        decode_result(call, style->decoding, &writer.emitter);
+        if (UNLIKELY(call->identities) && (style->identities & IDENTIFY_NAMESPACES))
+            append_namespaces(out, call->identities);
     }
 }
 
 void text_append_siginfo(struct buffer *out, const siginfo_t *info,
-                         const struct text_style *style) {
+                         const struct identities *identities, const struct text_style *style) {
     struct text_writer writer;
     text_writer_start(&writer, out, style, NULL, PHASE_ENTRY);
+    writer.identities = identities;
     decode_siginfo(info, &writer.emitter);
 }

@@ -2,19 +2,29 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "syscalls/event.h"
+#include "syscalls/decode.h"
 
 enum constant_style { CONSTANTS_NAMED, CONSTANTS_RAW, CONSTANTS_VERBOSE };
 enum hex_style { HEX_NEVER, HEX_ESCAPES, HEX_NON_ASCII_STRINGS, HEX_ALL_STRINGS };
 
+// What is shown beside a descriptor.
+enum descriptor_detail {
+    SHOW_PATH = 1 << 0,
+    SHOW_DEVICE = 1 << 1,
+    SHOW_SOCKET = 1 << 2,
+    SHOW_EVENTFD = 1 << 3,
+    SHOW_PIDFD = 1 << 4,
+    SHOW_SIGNALFD = 1 << 5,
+    SHOW_ENDPOINTS = SHOW_SOCKET | SHOW_EVENTFD | SHOW_PIDFD | SHOW_SIGNALFD,
+};
+
 struct text_style {
-    uint32_t string_limit;
+    struct decode_options decoding;
     enum constant_style constants;
     enum hex_style hex;
-    bool unabbreviated;
     bool argument_names;
-    bool descriptor_paths;
-    bool descriptor_details;
+    uint8_t identities;  // enum identity_detail bits
+    uint8_t descriptors; // enum descriptor_detail bits
 };
 
 // `read(3`: the name, and the arguments that are known on entry.
@@ -25,4 +35,5 @@ void text_append_exit(struct buffer *out, const struct call *call, const struct 
 void text_append_result(struct buffer *out, const struct call *call,
                         const struct text_style *style);
 // `{si_signo=SIGCHLD, ...}`
-void text_append_siginfo(struct buffer *out, const siginfo_t *info, const struct text_style *style);
+void text_append_siginfo(struct buffer *out, const siginfo_t *info,
+                         const struct identities *identities, const struct text_style *style);

@@ -3,13 +3,17 @@
 #include "output/text_time.h"
 #include "syscalls/decode.h"
 
+#include <inttypes.h>
+
 enum { ROW_BYTES = 16, LEAST_OFFSET_DIGITS = 5 };
 
 struct dump {
     struct emitter emitter;
     struct buffer *out;
     bool vectored;
-    size_t seen; // buffers if vectored, and otherwise values
+    size_t seen;                // buffers if vectored, and otherwise values
+    struct buffer *message_out; // with several messages: where each goes once it is complete
+    size_t messages;
 };
 
 static void append_hex(struct buffer *out, size_t value, int digits) {
@@ -44,9 +48,20 @@ static void append_rows(struct buffer *out, const char *bytes, size_t length) {
     }
 }
 
+// A message's count of buffers is shown before them, but decoded after.
+static void finish_message(struct dump *dump, uint64_t buffer_count) {
+    buffer_printf(dump->message_out, "\n = %" PRIu64 " buffers in vector %zu", buffer_count,
+                  dump->messages++);
+    buffer_append_text(dump->message_out, buffer_text(dump->out));
+    dump->out->length = 0;
+    dump->seen = 0;
+}
+
 // The data is each iov_base, or else the second argument.
 static void dump_value(struct emitter *emitter, const struct value *value) {
     struct dump *dump = CONTAINER_OF(emitter, struct dump, emitter);
+    if (dump->message_out && value->name && strcmp(value->name, "msg_iovlen") == 0)
+        finish_message(dump, value->number);
     if (dump->vectored && !(value->name && strcmp(value->name, "iov_base") == 0))
         return;
     size_t index = dump->seen++;
@@ -62,9 +77,12 @@ static void dump_value(struct emitter *emitter, const struct value *value) {
 }
 
 void text_append_dump(struct buffer *out, const struct call *call) {
-    struct dump dump = {{dump_value}, out, call->syscall->transfer.shape != TRANSFER_BUFFER, 0};
+    AUTO_BUFFER struct buffer message = {0};
+    bool several = moves_several_messages(call);
+    struct dump dump = {.emitter = {dump_value},
+                        .out = several ? &message : out,
+                        .vectored = call->syscall->transfer.shape != TRANSFER_BUFFER,
+                        .message_out = several ? out : NULL};
     const struct decode_options everything = {.string_limit = INT32_MAX, .unabbreviated = true};
-    decode_arguments(call, PHASE_ENTRY, everything, &dump.emitter);
-    if (call->outcome == CALL_RETURNED)
-        decode_arguments(call, PHASE_EXIT, everything, &dump.emitter);
+    decode_all_arguments(call, everything, &dump.emitter);
 }

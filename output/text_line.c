@@ -4,27 +4,22 @@
 
 enum { PID_WIDTH = 5, NUMBER_WIDTH = 4, RELATIVE_SECONDS_WIDTH = 6 };
 
-static void append_task_name(struct buffer *out, const struct task *task) {
-    buffer_append_char(out, '<');
-    text_append_escaped(out, task->name, strnlen(task->name, sizeof task->name), HEX_NEVER, true);
-    buffer_append_char(out, '>');
-}
-
 static void append_pid(const struct text *text, struct buffer *out, const struct task *task) {
     const struct text_options *options = text->options;
+    bool named = options->style.identities & IDENTIFY_NAMES;
     if (options->pids == PID_ALWAYS) {
         size_t start = out->length;
         text_append_padded(out, (uint64_t)task->tid, 0, ' ');
-        if (options->task_names)
-            append_task_name(out, task);
+        if (named)
+            text_append_task_name(out, task->name);
         do
             buffer_append_char(out, ' ');
-        while (!options->task_names && out->length - start <= PID_WIDTH);
+        while (!named && out->length - start <= PID_WIDTH);
     } else if (options->pids == PID_WHEN_SEVERAL && text->living > 1) {
         buffer_append_text(out, "[pid ");
         text_append_padded(out, (uint64_t)task->tid, PID_WIDTH, ' ');
-        if (options->task_names)
-            append_task_name(out, task);
+        if (named)
+            text_append_task_name(out, task->name);
         buffer_append_text(out, "] ");
     }
 }
@@ -80,7 +75,8 @@ struct buffer *text_begin_line(struct text *text, const struct task *task, uint6
 void text_end_line(struct text *text, struct text_stream *stream, const struct stack *stack) {
     if (stack && text->options->stacks && stack->depth) {
         buffer_append_char(&stream->writer.buffer, '\n');
-        text_append_stack(&stream->writer.buffer, &text->stacks, stack);
+        struct stack shown = shown_part(text, stack);
+        text_append_stack(&stream->writer.buffer, &text->stacks, &shown);
         stream->writer.buffer.length--; // its last newline comes next, with any held lines
     }
     stream_end_line(stream);

@@ -56,3 +56,9 @@ void text_append_escaped(struct buffer *out, const char *bytes, size_t length, e
     }
     out->length = (size_t)(at - out->data);
 }
+
+void text_append_task_name(struct buffer *out, const char name[TASK_NAME_SIZE]) {
+    buffer_append_char(out, '<');
+    text_append_escaped(out, name, strnlen(name, TASK_NAME_SIZE), HEX_NEVER, true);
+    buffer_append_char(out, '>');
+}

@@ -1,6 +1,7 @@
 // The state of the text sink, shared by the files that make it up.
 #pragma once
 
+#include "output/json_values.h"
 #include "output/text.h"
 #include "output/text_stack.h"
 #include "output/text_stream.h"
@@ -12,13 +13,18 @@ struct task_state {
     char *file_name; // if the stream is the task's own
     enum abi abi;
     uint64_t number; // of its last call
+    struct {
+        pid_t tid; // a thread's changes when it calls exec
+        uint8_t length;
+        char text[48];
+    } json_ids;
 };
 
 struct text {
     struct sink sink;
     const struct text_options *options;
     struct text_destination destination;
-    struct text_style styles[2]; // indexed by whether the call is unabbreviated
+    struct text_style styles[2][2]; // by whether the call is unabbreviated, and shallow
     struct wall_clock clock;
     const struct run *run;
     struct text_stream shared;
@@ -30,12 +36,35 @@ struct text {
         size_t threads;
     } attached; // not yet announced
     struct stack_texts stacks;
+    struct json_values json;
     bool failed; // a task's own file
 };
 
 static inline struct task_state *state_of(struct text *text, const struct task *task) {
     return DENSE_AT(text->tasks, task->slot);
 }
+
+static inline const struct text_style *style_for(const struct text *text, const struct call *call) {
+    const struct text_options *options = text->options;
+    return &text->styles[syscall_set_has(&options->unabbreviated, call->abi, call->number)]
+                        [syscall_set_has(&options->shallow, call->abi, call->number)];
+}
+
+static inline bool is_raw(const struct text *text, const struct call *call) {
+    return syscall_set_has(&text->options->raw, call->abi, call->number);
+}
+
+static inline struct stack shown_part(const struct text *text, const struct stack *stack) {
+    uint32_t limit = text->options->frame_limit;
+    return limit && stack->depth > limit ? (struct stack){stack->id, limit, true, stack->locations}
+                                         : *stack;
+}
+
+// json_lines.c
+
+void json_print_call(struct text *text, struct text_stream *stream, const struct call *call);
+void json_print_signal(struct text *text, struct text_stream *stream, const struct event *event);
+void json_print_end(struct text *text, struct text_stream *stream, const struct event *event);
 
 // text_line.c
 

@@ -43,7 +43,11 @@ void text_print_signal(struct text *text, const struct event *event) {
     append_signal(out, event->signal.number);
     if (event->signal.info) {
         buffer_append_char(out, ' ');
-        text_append_siginfo(out, event->signal.info, &text->options->style);
+        size_t start = out->length;
+        text_append_siginfo(out, event->signal.info, event->signal.identities,
+                            &text->options->style);
+        if (text->options->colour)
+            paint_values(out, start, &text->options->palette, false);
     }
     buffer_append_text(out, " ---");
     text_end_line(text, state_of(text, event->task)->stream, event->signal.stack);
@@ -114,6 +118,10 @@ static void print_exit(struct text *text, const struct event *event) {
                                           number_set_has(options->hidden_signals, WTERMSIG(status));
     if (hidden || options->messages_only)
         return;
+    if (options->json) {
+        json_print_end(text, state_of(text, event->task)->stream, event);
+        return;
+    }
     struct buffer *out = text_begin_line(text, event->task, event->time, NO_ADDRESS);
     if (WIFEXITED(status)) {
         buffer_append_text(out, "+++ exited with ");
@@ -134,7 +142,10 @@ static void print_succession(struct text *text, const struct event *event) {
         buffer_printf(&thread->stream->writer.buffer, " <pid changed to %d ...>", event->task->tid);
         stream_end_line(thread->stream);
     }
-    if (!text->options->messages_only && !(text->options->quiet & QUIET_SUPERSEDED)) {
+    bool shown = !text->options->messages_only && !(text->options->quiet & QUIET_SUPERSEDED);
+    if (shown && text->options->json) {
+        json_print_end(text, leader->stream, event);
+    } else if (shown) {
         buffer_printf(text_begin_line(text, event->task, event->time, NO_ADDRESS),
                       "+++ superseded by execve in pid %d +++", successor->tid);
         stream_end_line(leader->stream);

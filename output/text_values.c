@@ -123,15 +123,29 @@ static void append_string(struct buffer *out, const struct value *value, enum he
         buffer_append_text(out, "...");
 }
 
+static enum descriptor_detail detail_of(const struct file *file) {
+    if (file->kind == FILE_CHARACTER_DEVICE || file->kind == FILE_BLOCK_DEVICE)
+        return SHOW_DEVICE;
+    if (!file->endpoint)
+        return SHOW_PATH;
+    if (file->kind == FILE_SOCKET)
+        return SHOW_SOCKET;
+    if (strstr(file->path, "eventfd"))
+        return SHOW_EVENTFD;
+    return strstr(file->path, "signalfd") ? SHOW_SIGNALFD : SHOW_PIDFD;
+}
+
 static void append_file(struct buffer *out, const struct file *file,
                         const struct text_style *style) {
+    unsigned shown = style->descriptors & (detail_of(file) | SHOW_PATH);
+    if (!shown)
+        return;
     buffer_append_char(out, '<');
-    if (style->descriptor_details && file->endpoint)
+    if (shown & SHOW_ENDPOINTS)
         buffer_append_text(out, file->endpoint);
     else
         text_append_escaped(out, file->path, strlen(file->path), style->hex, true);
-    if (style->descriptor_details &&
-        (file->kind == FILE_CHARACTER_DEVICE || file->kind == FILE_BLOCK_DEVICE)) {
+    if (shown & SHOW_DEVICE) {
         buffer_append_text(out, file->kind == FILE_BLOCK_DEVICE ? "<block " : "<char ");
         text_append_number(out, RADIX_UNSIGNED, major(file->device));
         buffer_append_char(out, ':');
@@ -155,13 +169,28 @@ static void append_descriptor(const struct text_writer *writer, const struct val
         append_constant(writer->out, &cwd, style);
     else
         text_append_number(writer->out, RADIX_SIGNED, value->number);
-    if (!writer->style->descriptor_paths || !writer->call || (fd < 0 && !is_cwd))
+    if (!writer->style->descriptors || !writer->call || (fd < 0 && !is_cwd))
         return;
     const struct file *file = call_file(writer->call, writer->phase, fd);
     if (!file && !(value->options & VALUE_IS_CREATED))
         file = call_file(writer->call, PHASE_ENTRY, fd);
     if (file)
         append_file(writer->out, file, writer->style);
+}
+
+static void append_pid(const struct text_writer *writer, const struct value *value) {
+    struct buffer *out = writer->out;
+    int64_t pid = (pid_t)value->number;
+    text_append_number(out, value->radix, value->number);
+    const struct identity *identity =
+        identity_of(writer->identities, (pid_t)(pid < 0 ? -pid : pid));
+    if (!identity)
+        return;
+    unsigned shown = writer->style->identities;
+    if ((shown & IDENTIFY_NAMES) && value->kind == VALUE_PID && pid > 0 && identity->name[0])
+        text_append_task_name(out, identity->name);
+    if ((shown & IDENTIFY_OUTER_PIDS) && identity->outer)
+        buffer_printf(out, " /* %d in strace's PID NS */", identity->outer);
 }
 
 static void append_date(struct buffer *out, const struct value *value) {
@@ -195,7 +224,7 @@ static void append_scalar(const struct text_writer *writer, const struct value *
         break;
     case VALUE_UNKNOWN:
         text_append_number(out, value->radix, value->number);
-        if (style != CONSTANTS_RAW)
+        if (style != CONSTANTS_RAW && value->text)
             append_comment(out, value->text);
         break;
     case VALUE_FLAGS:
@@ -206,6 +235,10 @@ static void append_scalar(const struct text_writer *writer, const struct value *
         break;
     case VALUE_DESCRIPTOR:
         append_descriptor(writer, value, style);
+        break;
+    case VALUE_PID:
+    case VALUE_GROUP_ID:
+        append_pid(writer, value);
         break;
     case VALUE_DATE:
         append_date(out, value);
@@ -296,12 +329,17 @@ static void close_group(struct text_writer *writer) {
 
 __attribute__((noinline)) static void write_any(struct text_writer *writer,
                                                 const struct value *value) {
-    enum constant_style style =
-        value->options & VALUE_ALWAYS_NAMED ? CONSTANTS_NAMED : writer->group->constants;
+    enum constant_style style = value->options & (VALUE_ALWAYS_NAMED | VALUE_ONLY_NAMED)
+                                    ? CONSTANTS_NAMED
+                                    : writer->group->constants;
     if (value->kind == VALUE_END) {
         close_group(writer);
     } else if (value->kind == VALUE_CHANGED) {
         writer->group->changed = true;
+    } else if ((value->options & VALUE_ONLY_NAMED) && writer->group->constants == CONSTANTS_RAW) {
+        if (value->kind >= VALUE_STRUCT)
+            *++writer->group = (struct text_group){
+                .kind = value->kind, .spelling = CONSTANTS_RAW, .start = writer->out->length};
     } else {
         if (value->kind != VALUE_COMMENT && value->kind != VALUE_NOTE)
             introduce(writer, value, style);
@@ -317,7 +355,7 @@ static void write_value(struct emitter *emitter, const struct value *value) {
     struct text_writer *writer = CONTAINER_OF(emitter, struct text_writer, emitter);
     struct text_group *group = writer->group;
     bool number = value->kind == VALUE_NUMBER ||
-                  (value->kind == VALUE_DESCRIPTOR && !writer->style->descriptor_paths);
+                  (value->kind == VALUE_DESCRIPTOR && !writer->style->descriptors);
     if (!number || value->radix > RADIX_SIGNED || (int64_t)value->number < 0 || value->options ||
         value->digits || group->kind != VALUE_END || group->changed ||
         writer->style->argument_names) {
@@ -336,6 +374,7 @@ void text_writer_start(struct text_writer *writer, struct buffer *out,
     writer->out = out;
     writer->style = style;
     writer->call = call;
+    writer->identities = call ? call->identities : NULL;
     writer->phase = phase;
     writer->group = writer->groups;
     *writer->group = (struct text_group){.kind = VALUE_END, .constants = style->constants};

@@ -18,6 +18,7 @@ struct text_writer {
     struct buffer *out;
     const struct text_style *style;
     const struct call *call; // NULL for a signal
+    const struct identities *identities;
     enum phase phase;
     struct text_group *group;
     struct text_group groups[VALUE_MAX_DEPTH];

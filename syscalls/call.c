@@ -117,6 +117,19 @@ const char *call_absolute_path(const struct call *call, const struct call_path *
     return buffer_text(into);
 }
 
+const struct call *call_as_raw(const struct call *call, struct raw_call *into) {
+    *into = (struct raw_call){*call, {.name = call->syscall->name, .id = SYSCALL_UNKNOWN}};
+    // No command has these bits, and an unknown command takes every argument.
+    memset(into->call.args, 0xff, sizeof call->args);
+    struct signature *signature = &into->description.signature;
+    struct arguments arguments;
+    for (arguments_start(&arguments, &into->call); arguments_next(&arguments);)
+        signature->raw_count = MAX(signature->raw_count, arguments.next_register);
+    into->call = *call;
+    into->call.syscall = &into->description;
+    return &into->call;
+}
+
 static uint8_t args_where(const struct syscall *syscall,
                           bool (*matches)(const struct field *field)) {
     struct call call = {.syscall = syscall};

@@ -30,6 +30,14 @@ size_t call_paths(const struct call *call, struct call_path paths[CALL_MAX_PATHS
 const char *call_absolute_path(const struct call *call, const struct call_path *path,
                                struct buffer *into);
 
+struct raw_call {
+    struct call call;
+    struct syscall description;
+};
+
+// The same call with every argument a plain number, built in `into`.
+const struct call *call_as_raw(const struct call *call, struct raw_call *into);
+
 // Bit N is set if argument N is a descriptor, or a path.
 uint8_t syscall_descriptor_args(const struct syscall *syscall);
 uint8_t syscall_path_args(const struct syscall *syscall);

@@ -105,7 +105,7 @@ static struct bytes look_up(struct snapshot snapshot, size_t *cursor, uint64_t a
 
 static struct bytes fetch_in(struct decoder *decoder, enum phase phase, uint64_t address,
                              size_t unit, size_t size) {
-    if (address == 0 || size == 0)
+    if (address == 0 || size == 0 || (UNLIKELY(decoder->options.shallow) && unit != 1))
         return (struct bytes){"", 0, address};
     if (decoder->recording && decoder->recording->phase == phase)
         return record(decoder->recording, address, unit, size);

@@ -23,7 +23,7 @@ void decode_scalar(struct decoder *decoder, const struct type *type, uint64_t va
         if (constant)
             scalar.length = (uint32_t)constant->name_length;
         else
-            scalar.kind = scalar.text ? VALUE_UNKNOWN : VALUE_NUMBER;
+            scalar.kind = VALUE_UNKNOWN;
     }
     emit(decoder, &scalar);
 }
@@ -99,8 +99,11 @@ static void decode_string(struct decoder *decoder, uint64_t address, size_t limi
 static void decode_buffer(struct decoder *decoder, const struct type *type, uint64_t address,
                           uint64_t size) {
     size_t needed = MIN(size, (size_t)decoder->options.string_limit + 1);
+    bool shallow = decoder->options.shallow;
+    decoder->options.shallow = false;
     struct bytes bytes =
         fetch_some(decoder, address, decoder->whole_transfers ? MIN(size, INT32_MAX) : needed);
+    decoder->options.shallow = shallow;
     if (address && bytes.size >= needed)
         emit_limited_string(decoder, bytes.data, size, type->options);
     else
@@ -250,6 +253,14 @@ void decode_arguments(const struct call *call, enum phase phase, struct decode_o
         else if (late)
             break;
     }
+}
+
+void decode_all_arguments(const struct call *call, struct decode_options options,
+                          struct emitter *emitter) {
+    struct decoder decoder = {.call = call, .options = options, .emitter = emitter};
+    struct arguments arguments;
+    for (arguments_start(&arguments, call); arguments_next(&arguments);)
+        decode_argument(&decoder, &arguments);
 }
 
 bool decode_starts_on_entry(const struct call *call) {

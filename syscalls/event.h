@@ -6,6 +6,7 @@
 // before its first use. Strings come from the traced program and may hold any byte but NUL.
 #pragma once
 
+#include "syscalls/identities.h"
 #include "syscalls/syscall.h"
 
 #include <signal.h>
@@ -23,6 +24,7 @@ struct detail {
     bool stacks;
     bool libc_lines; // with `stacks`: lines and inlined calls inside glibc too, which are slow to
                      // load
+    uint8_t identities; // with `memory`: enum identity_detail bits
 };
 
 struct run {
@@ -39,8 +41,6 @@ struct run_end {
     bool interrupted; // tracing ended before the tasks did
     uint64_t user_ns, system_ns, peak_resident_bytes; // as time(1) gives them
 };
-
-enum { TASK_NAME_SIZE = 16 };
 
 struct task {
     pid_t tid;
@@ -145,6 +145,7 @@ struct call {
     const struct stack *stack;     // NULL if not collected
     struct snapshot memory[PHASE_COUNT];
     struct descriptor_list descriptors[PHASE_COUNT];
+    const struct identities *identities; // NULL if none or not collected
 };
 
 enum { MAX_ERRNO = 4095 };
@@ -204,9 +205,10 @@ struct event {
         const struct call *call;
         struct {
             int number;
-            const siginfo_t *info;     // NULL for EVENT_GROUP_STOP
-            uint64_t address;          // where the task stood
-            const struct stack *stack; // NULL if not collected
+            const siginfo_t *info;               // NULL for EVENT_GROUP_STOP
+            uint64_t address;                    // where the task stood
+            const struct stack *stack;           // NULL if not collected
+            const struct identities *identities; // likewise
         } signal;
         struct task_end task_end;
         struct task_sample sample;

@@ -28,6 +28,7 @@ TYPE(fd, DESCRIPTOR);
 TYPE(dirfd, DESCRIPTOR, .options = VALUE_IS_DIRECTORY);
 TYPE(new_fd, DESCRIPTOR, .options = VALUE_IS_CREATED);
 TYPE(pid, .size = 4, .radix = RADIX_SIGNED, .value_kind = VALUE_PID);
+TYPE(pgid, .size = 4, .radix = RADIX_SIGNED, .value_kind = VALUE_GROUP_ID);
 
 TYPE(path, .kind = TYPE_PATH, .size = PATH_MAX);
 TYPE(long_string, .kind = TYPE_STRING, .size = PATH_MAX);

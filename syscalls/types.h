@@ -9,7 +9,7 @@ extern const struct type type_uchar, type_ushort, type_uint, type_ulong, type_ui
 extern const struct type type_xchar, type_xshort, type_xint, type_xlong, type_xint64;
 extern const struct type type_address;
 
-extern const struct type type_fd, type_dirfd, type_new_fd, type_pid, type_uid;
+extern const struct type type_fd, type_dirfd, type_new_fd, type_pid, type_pgid, type_uid;
 extern const struct type type_permissions, type_file_mode, type_device, type_device32;
 // The name of the command that the signature's SWITCH selects.
 extern const struct type type_command;

@@ -7,12 +7,13 @@ enum value_kind {
     VALUE_NUMBER,
     VALUE_ADDRESS,
     VALUE_CONSTANT,   // `text` is its name, `length` bytes long
-    VALUE_UNKNOWN,    // a constant that has no name; `text` is a hint such as "O_???"
+    VALUE_UNKNOWN,    // a constant that has no name; `text` is a hint such as "O_???", or NULL
     VALUE_FLAGS,      // see `flags`
     VALUE_STRING,     // `length` bytes of any kind at `text`
     VALUE_DESCRIPTOR, // may be AT_FDCWD, if VALUE_IS_DIRECTORY
     VALUE_PID,
-    VALUE_DATE, // `number` seconds and `length` nanoseconds since the epoch
+    VALUE_GROUP_ID, // of a process group or session
+    VALUE_DATE,     // `number` seconds and `length` nanoseconds since the epoch
 
     VALUE_MORE,    // members or elements were left out
     VALUE_CHANGED, // the next value is what the call made of the one before
@@ -42,7 +43,10 @@ enum value_option {
     VALUE_IS_DIRECTORY = 1 << 4, // a descriptor that paths start from
     VALUE_ALWAYS_NAMED = 1 << 5, // -X does not apply
     VALUE_SELF_NAMING = 1 << 6,  // a symbolic value whose phrase, alone, replaces `name=`
-    VALUE_WHEN_ALONE = 1 << 7,   // syntax that is left out where the raw value is shown too
+    VALUE_ONLY_NAMED = 1 << 7,   // named under -X verbose too, and left out under -X raw
+    // Syntax that is left out where the raw value is shown too. Only strings use this bit
+    // otherwise.
+    VALUE_WHEN_ALONE = VALUE_IS_TRUNCATED,
 };
 
 struct value {

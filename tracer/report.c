@@ -19,7 +19,7 @@ void report_signal(struct thread *thread, int number, const siginfo_t *info) {
     struct event event = {
         .kind = info ? EVENT_SIGNAL : EVENT_GROUP_STOP,
         .task = &thread->task,
-        .signal = {number, info, now.REGISTER_ADDRESS, unwind_stopped(thread)},
+        .signal = {number, info, now.REGISTER_ADDRESS, unwind_stopped(thread), NULL},
     };
     report(thread->tracer, &event);
 }

@@ -38,14 +38,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     call.syscall = syscall_by_number(call.abi, call.number);
     for (size_t i = 0; i < SYSCALL_MAX_ARGS; i++)
         call.args[i] = call.abi == ABI_32 ? (uint32_t)input.args[i] : input.args[i];
-    const struct text_style style = {.string_limit = input.string_limit,
+    const struct text_style style = {.decoding.string_limit = input.string_limit,
                                      .constants = input.style % 3,
-                                     .unabbreviated = input.style & 0x10,
+                                     .decoding.unabbreviated = input.style & 0x10,
                                      .argument_names = input.style & 0x20};
     const struct detail detail = {.memory = true,
                                   .files = true,
-                                  .unabbreviated = style.unabbreviated,
-                                  .string_limit = style.string_limit};
+                                  .unabbreviated = style.decoding.unabbreviated,
+                                  .string_limit = style.decoding.string_limit};
     const struct live_memory memory = {read_memory, input.args[0]};
     AUTO_BUFFER struct buffer entry = {0};
     AUTO_BUFFER struct buffer exit = {0};

@@ -15,7 +15,8 @@ struct input {
 
 static void consume(UNUSED struct sink *sink, const struct event *event) {
     if (event->kind == EVENT_CALL)
-        print_call(event->call, &(struct text_style){.string_limit = 32, .descriptor_paths = true});
+        print_call(event->call,
+                   &(struct text_style){.decoding.string_limit = 32, .descriptors = SHOW_PATH});
 }
 
 static struct sink sink = {.consume = consume};

@@ -106,8 +106,8 @@ static void follow_plan(struct call *call, enum phase phase, const struct captur
 
 static const char *render(struct buffer *out, const struct call *call,
                           const struct detail *detail) {
-    struct text_style style = {.string_limit = detail->string_limit,
-                               .unabbreviated = detail->unabbreviated};
+    struct text_style style = {.decoding.string_limit = detail->string_limit,
+                               .decoding.unabbreviated = detail->unabbreviated};
     text_append_entry(out, call, &style);
     text_append_exit(out, call, &style);
     text_append_result(out, call, &style);

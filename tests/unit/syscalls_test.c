@@ -42,7 +42,7 @@ static struct call captured(struct call call) {
 // A tilde marks the place where an unfinished line ends.
 static void expect(struct call call, struct text_style style, const char *line) {
     call = captured(call);
-    style.string_limit = 8;
+    style.decoding.string_limit = 8;
     text.length = 0;
     text_append_entry(&text, &call, &style);
     buffer_append_char(&text, '~');
@@ -85,7 +85,7 @@ static void styles_apply(UNUSED void **state) {
            "openat(-100 /* AT_FDCWD */, \"a\\1\", 0x41 /* O_WRONLY|O_CREAT */, 0644~) = 3");
     struct descriptor created = {3, &(struct file){.path = "/a>", .deleted = true}};
     call.descriptors[PHASE_EXIT] = (struct descriptor_list){&created, 1};
-    expect(call, (struct text_style){.argument_names = true, .descriptor_paths = true},
+    expect(call, (struct text_style){.argument_names = true, .descriptors = SHOW_PATH},
            "openat(dirfd=AT_FDCWD, pathname=\"a\\1\", flags=O_WRONLY|O_CREAT, mode=0644~) = "
            "3</a\\76>(deleted)");
 }

@@ -4,7 +4,7 @@
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_SECONDS ?= 600
-FUZZERS := $(or $(ONLY),$(basename $(notdir $(wildcard tests/fuzz/*.c))))
+FUZZERS := $(or $(TARGET),$(basename $(notdir $(wildcard tests/fuzz/*.c))))
 
 test-sanitized:
 	@+$(MAKE) --no-print-directory test LINK=shared BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/diag.h"
 #include "tracer/attach.h"
+#include "tracer/identities.h"
 #include "tracer/job.h"
 #include "tracer/loop.h"
 #include "tracer/observe.h"
@@ -145,6 +146,7 @@ void run_tracer(const struct tracer_config *config, struct link *link, struct la
     struct launch own;
     struct launch *launch = prepared ? prepared : &own;
     bool ready = prepared || launch_prepare(&own, config, link);
+    struct identifier identifier;
     struct tracer tracer = {
         .config = config,
         .link = link,
@@ -153,7 +155,7 @@ void run_tracer(const struct tracer_config *config, struct link *link, struct la
         .has_filter = launch->filter.length != 0,
         .watch = launch->watch,
         .next_timer = NEVER,
-        .sink = config->sink,
+        .sink = identifier_start(&identifier, &config->detail, config->sink),
     };
     struct relay relay = {{.consume = relay_definition}, &tracer};
     if (config->detail.files)

@@ -20,6 +20,7 @@ enum stop_need {
     FOR_STACKS = 1 << 1,
     FOR_FILES = 1 << 2,
     FOR_DISPATCH = 1 << 3,
+    FOR_NAMESPACES = 1 << 4,
 };
 
 #define ALWAYS(name, need)                                                                         \
@@ -53,6 +54,8 @@ static const struct stop_rule RULES[] = {
     ALWAYS(pivot_root, FOR_PATCHING | FOR_FILES),
     ALWAYS(setns, FOR_PATCHING | FOR_FILES),
     WHEN_HAS(unshare, FOR_PATCHING | FOR_FILES, 0, CLONE_NEWNS),
+    ALWAYS(unshare, FOR_NAMESPACES),
+    ALWAYS(setns, FOR_NAMESPACES),
     ALWAYS(rt_sigprocmask, FOR_DISPATCH),
     WHEN_IS(rt_sigaction, FOR_DISPATCH, 0, SIGSYS),
     ARCH_STOP_RULES,
@@ -125,6 +128,7 @@ struct watch *watch_new(const struct tracer_config *config, enum engine engine,
     bool patching = engine == ENGINE_PATCH;
     unsigned needs = (patching ? FOR_PATCHING : 0) | (config->detail.stacks ? FOR_STACKS : 0) |
                      (config->detail.files ? FOR_FILES : 0) |
+                     (config->detail.identities & IDENTIFY_NAMESPACES ? FOR_NAMESPACES : 0) |
                      (patching && inherited_filter ? FOR_DISPATCH : 0);
     watch->rules = xcalloc(COUNT_OF(RULES), sizeof(void *));
     for (size_t i = 0; i < COUNT_OF(RULES); i++) {

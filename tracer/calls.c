@@ -61,9 +61,10 @@ static void on_entry(struct thread *thread, const call_info *info) {
     const struct call_watch *watch = watch_of(thread);
     // The call is not under way until the tracer has made any calls of its own in its place.
     call->outcome = CALL_UNFINISHED;
-    tracer->statistics.stopped[heat_note_stop(thread)]++;
-    if (thread->has_status)
+    if (!heat_note_stop(thread)) {
+        thread_resume(thread, 0);
         return;
+    }
 
     call->outcome = CALL_PENDING;
     thread->stop = (struct stopped_call){.active = true, .gap = gap};

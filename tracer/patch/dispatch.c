@@ -54,6 +54,7 @@ static _Noreturn void rehearse(void) {
     madvise(code, 1, MADV_DONTFORK);
     madvise(code, 1, MADV_DONTDUMP);
     syscall(SYS_mremap, code, 1, 1, 0);
+    syscall(SYS_getpid);
     syscall(SYS_fstat, fd, &status);
     syscall(SYS_readlink, "/", text, sizeof text);
     syscall(SYS_rt_sigprocmask, -1, text, NULL, sizeof text);

@@ -207,7 +207,7 @@ static bool may_record(const struct thread *thread) {
            !thread->space->patches.refused;
 }
 
-enum stop_reason heat_note_stop(struct thread *thread) {
+bool heat_note_stop(struct thread *thread) {
     thread->recorder.paused = thread->recorder.must_step = false;
     size_t offset;
     const struct stub *stub =
@@ -216,12 +216,11 @@ enum stop_reason heat_note_stop(struct thread *thread) {
         thread->call.address = stub->call + CALL_INSTRUCTION_SIZE;
         position_return_to(thread->task.tid, thread->call.address);
     }
-    if (!may_record(thread))
-        return STOP_ENGINE;
     struct remote remote = {.thread = thread};
-    enum stop_reason reason = warm(&remote, stub);
-    remote_end(&remote);
-    return reason;
+    enum stop_reason reason = may_record(thread) ? warm(&remote, stub) : STOP_ENGINE;
+    bool in_call = remote_end(&remote);
+    thread->tracer->statistics.stopped[reason] += in_call;
+    return in_call;
 }
 
 void heat_note_birth(struct thread *thread) {

@@ -4,8 +4,8 @@
 #include "tracer/state.h"
 
 // The thread has stopped at the entry of thread->call. Moves it from a stub to the site itself,
-// does what may spare it the next such stop, and says why this one happened.
-enum stop_reason heat_note_stop(struct thread *thread);
+// counts the stop, and does what may spare it the next. False if it is no longer in the call.
+bool heat_note_stop(struct thread *thread);
 
 // A new thread is at its first stop.
 void heat_note_birth(struct thread *thread);

@@ -7,9 +7,6 @@ __asm__(".pushsection .rodata\n"
         ".globl recorder_code\n"
         "recorder_code: .incbin \"recorder.bin\"\n"
         "recorder_code_end:\n"
-        ".if recorder_code_end - recorder_code > 0x1e00\n"
-        ".error \"the recorder runs into SCRIPT_BASE\"\n"
-        ".endif\n"
         ".popsection");
 extern const char recorder_code_end[] __attribute__((visibility("hidden")));
 

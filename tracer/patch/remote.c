@@ -2,20 +2,21 @@
 
 #include "tracer/memory.h"
 #include "tracer/patch/image.h"
+#include "tracer/report.h"
 #include "tracer/wait.h"
 
 #include <errno.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-// Runs the thread until it stops in a call, at its exit or else at an entry that returns to
-// `address`. Any status that ends the thread stays queued.
-static bool run_until(struct remote *remote, bool exit, uint64_t address,
-                      struct __ptrace_syscall_info *info) {
+// Runs the thread to a call's exit, or else to the recorder's trap.
+// Any status that ends the thread stays queued.
+static bool run_until(struct remote *remote, bool exit, struct __ptrace_syscall_info *info) {
     struct thread *thread = remote->thread;
     bool steps = exit || thread->supervision != SUPERVISE_FILTER;
+    long deliver = 0;
     while (!thread->has_status) {
-        ptrace(steps ? PTRACE_SYSCALL : PTRACE_CONT, thread->task.tid, NULL, NULL);
+        ptrace(steps ? PTRACE_SYSCALL : PTRACE_CONT, thread->task.tid, NULL, deliver);
         if (!wait_for(thread))
             return false;
         int event = thread->status >> 16;
@@ -26,12 +27,16 @@ static bool run_until(struct remote *remote, bool exit, uint64_t address,
             return false;
         wait_dequeue(thread);
         remote->interrupted |= event == PTRACE_EVENT_STOP;
-        remote->held_sigstop |= is_signal;
+        // SIGSTOP cannot be blocked. The group stop that it starts is entered when we are done.
+        deliver = is_signal ? SIGSTOP : 0;
+        siginfo_t sent;
+        if (is_signal && ptrace(PTRACE_GETSIGINFO, thread->task.tid, NULL, &sent) == 0)
+            report_signal(thread, SIGSTOP, &sent);
         if (ptrace(PTRACE_GET_SYSCALL_INFO, thread->task.tid, sizeof *info, info) <= 0 ||
             info->op == PTRACE_SYSCALL_INFO_NONE)
             continue;
         bool at_exit = info->op == PTRACE_SYSCALL_INFO_EXIT;
-        if (exit ? at_exit : !at_exit && info->instruction_pointer == address)
+        if (exit ? at_exit : !at_exit && is_trap(info->instruction_pointer))
             return true;
     }
     return false;
@@ -67,7 +72,7 @@ static bool divert(struct remote *remote, int64_t number, const uint64_t *args, 
         registers_rewind(&call);
     registers_write(thread->task.tid, &call);
     remote->at_exit = !address;
-    return run_until(remote, !address, RECORDER_LABEL(trapped), info);
+    return run_until(remote, !address, info);
 }
 
 int64_t remote_call(struct remote *remote, int64_t number, const uint64_t args[SYSCALL_MAX_ARGS]) {
@@ -92,30 +97,28 @@ bool remote_run(struct remote *remote, const struct script_step *steps, size_t c
            info.stack_pointer == SCRIPT_BASE + script.length;
 }
 
-void remote_end(struct remote *remote) {
+bool remote_end(struct remote *remote) {
     struct thread *thread = remote->thread;
     pid_t tid = thread->task.tid;
-    if (!remote->begun || thread->has_status)
-        return;
-    if (remote->at_exit) {
-        registers again = remote->saved;
-        registers_rewind(&again);
-        registers_write(tid, &again);
-        struct __ptrace_syscall_info info;
-        if (!run_until(remote, false, remote->saved.REGISTER_ADDRESS, &info))
-            return;
-    }
+    struct __ptrace_syscall_info info;
+    if (!remote->begun)
+        return true;
+    // A pause can only come between calls, so the program's own is put off until after it.
+    if (remote->interrupted && !remote->at_exit)
+        divert(remote, SYS_getpid, (const uint64_t[SYSCALL_MAX_ARGS]){0}, 0, 0, &info);
+    if (thread->has_status)
+        return false;
+    if (remote->at_exit)
+        registers_rewind(&remote->saved);
     registers_write(tid, &remote->saved);
     ptrace(PTRACE_SETSIGMASK, tid, sizeof remote->saved_mask, &remote->saved_mask);
-    if (remote->held_sigstop)
-        tgkill(thread->task.pid, tid, SIGSTOP);
     if (remote->interrupted)
         ptrace(PTRACE_INTERRUPT, tid, NULL, NULL);
-    *remote = (struct remote){.thread = thread};
+    return !remote->at_exit;
 }
 
 bool remote_skip_to_exit(struct thread *thread) {
     struct __ptrace_syscall_info info;
     REGISTER_SET(thread->task.tid, REGISTER_NUMBER, NO_CALL);
-    return run_until(&(struct remote){.thread = thread}, true, 0, &info);
+    return run_until(&(struct remote){.thread = thread}, true, &info);
 }

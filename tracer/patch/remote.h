@@ -1,4 +1,4 @@
-// Makes calls inside a thread that is stopped at a call's entry, and leaves it there again.
+// Makes calls inside a thread that is stopped at a call's entry.
 #pragma once
 
 #include "tracer/arch/x86_64/registers.h"
@@ -9,8 +9,8 @@ struct remote {
     struct thread *thread;
     bool begun;
     bool at_exit;
-    bool interrupted;  // a group stop or an interruption was put off
-    bool held_sigstop; // the one signal that cannot be blocked
+    bool interrupted; // a group stop or an interruption was put off
+
     registers saved;
     uint64_t saved_mask;
 };
@@ -22,7 +22,8 @@ struct remote {
 int64_t remote_call(struct remote *remote, int64_t number, const uint64_t args[SYSCALL_MAX_ARGS]);
 // Makes the calls for the cost of one stop. Returns false at the first unexpected result.
 bool remote_run(struct remote *remote, const struct script_step *steps, size_t count);
-void remote_end(struct remote *remote);
+// False if the thread has died, or now stands before its call and will make it afresh.
+bool remote_end(struct remote *remote);
 
 // Takes a thread from a seccomp stop to that call's exit, without running the call.
 bool remote_skip_to_exit(struct thread *thread);

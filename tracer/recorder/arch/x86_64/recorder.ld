@@ -7,3 +7,4 @@ SECTIONS {
     /DISCARD/ : { *(.note.* .comment .eh_frame) }
 }
 ASSERT(SIZEOF(.data) == 0, "the recorder can have no variables and no relocations")
+ASSERT(SIZEOF(.text) <= 0x1e00, "the recorder runs into SCRIPT_BASE")

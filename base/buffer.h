@@ -11,7 +11,7 @@ struct buffer {
     size_t capacity;
 };
 
-void buffer_grow(struct buffer *buffer, size_t extra);
+void buffer_grow(struct buffer *buffer, size_t extra) __attribute__((cold));
 void buffer_free(struct buffer *buffer);
 void buffer_printf(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 
@@ -20,6 +20,11 @@ static inline char *buffer_reserve(struct buffer *buffer, size_t extra) {
     if (UNLIKELY(buffer->capacity - buffer->length <= extra))
         buffer_grow(buffer, extra);
     return buffer->data + buffer->length;
+}
+
+// Takes what was written into reserved room, up to `end`.
+static inline void buffer_commit(struct buffer *buffer, const char *end) {
+    buffer->length = (size_t)(end - buffer->data);
 }
 
 static inline void buffer_append(struct buffer *buffer, const void *bytes, size_t length) {

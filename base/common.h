@@ -10,6 +10,8 @@
 #define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE __attribute__((always_inline)) inline
+#define NEVER_INLINE __attribute__((noinline))
 #define UNUSED __attribute__((unused))
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 

@@ -21,6 +21,18 @@ static inline char *put_fixed_decimal(char *at, uint64_t number, unsigned count)
     return at + count;
 }
 
+// A fraction of a second.
+static inline char *put_nine_digits(char *at, uint32_t number) {
+    uint32_t high = number / 100000;
+    uint32_t low = number % 100000;
+    memcpy(at, digit_pairs + (size_t)(high / 100) * 2, 2);
+    memcpy(at + 2, digit_pairs + (size_t)(high % 100) * 2, 2);
+    memcpy(at + 4, digit_pairs + (size_t)(low / 1000) * 2, 2);
+    memcpy(at + 6, digit_pairs + (size_t)(low / 10 % 100) * 2, 2);
+    at[8] = (char)('0' + low % 10);
+    return at + 9;
+}
+
 static inline unsigned significant_bits(uint64_t number) {
     return 64 - (unsigned)__builtin_clzll(number | 1);
 }

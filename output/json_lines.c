@@ -2,6 +2,7 @@
 #include "output/json_stack.h"
 #include "output/text_sink.h"
 #include "syscalls/arch/abi_names.h"
+#include "syscalls/arguments.h"
 #include "syscalls/call.h"
 #include "syscalls/names.h"
 
@@ -9,19 +10,12 @@
 #include <sys/wait.h>
 
 static void write_ids(struct json_writer *json, struct task_state *state, const struct task *task) {
-    struct buffer *out = json->out;
-    char *text = state->json_ids.text;
-    if (LIKELY(state->json_ids.tid == task->tid)) {
-        memcpy(buffer_reserve(out, sizeof state->json_ids.text), text, sizeof state->json_ids.text);
-        out->length += state->json_ids.length;
+    if (recall_ids(json->out, state, task))
         return;
-    }
-    size_t start = out->length;
+    size_t start = json->out->length;
     json_integer(json, "pid", task->pid);
     json_integer(json, "tid", task->tid);
-    state->json_ids.tid = task->tid;
-    state->json_ids.length = (uint8_t)(out->length - start);
-    memcpy(text, out->data + start, state->json_ids.length);
+    remember_ids(json->out, start, state, task);
 }
 
 #define OPENER(type) "{\"type\":\"" type "\""
@@ -112,6 +106,8 @@ static void write_result(struct json_values *values, const struct call *call,
     } else {
         json_integer(json, "result", call->abi == ABI_32 ? (uint32_t)call->result : call->result);
         json_null(json, "errno");
+        if (result_is_plain(call))
+            return;
         json_values_start(values, VALUE_END);
         decode_result(call, options, &values->emitter);
     }

@@ -17,7 +17,7 @@ char *json_put_integer(char *at, uint64_t magnitude, bool negative) {
 char *json_put_seconds(char *at, uint64_t nanoseconds) {
     at = put_decimal(at, nanoseconds / NS_PER_S);
     *at++ = '.';
-    return put_fixed_decimal(at, nanoseconds % NS_PER_S, 9);
+    return put_nine_digits(at, (uint32_t)(nanoseconds % NS_PER_S));
 }
 
 void json_real(struct json_writer *json, const char *key, double value) {

@@ -14,8 +14,7 @@ struct json_writer {
 };
 
 // Starts a value of at most `room` bytes, and returns its place. json_commit takes its end.
-__attribute__((always_inline)) static inline char *json_place(struct json_writer *json,
-                                                              const char *key, size_t room) {
+static ALWAYS_INLINE char *json_place(struct json_writer *json, const char *key, size_t room) {
     size_t length = key ? strlen(key) : 0;
     char *at = buffer_reserve(json->out, length + sizeof ",\"\":" + room);
     *at = ',';
@@ -30,7 +29,7 @@ __attribute__((always_inline)) static inline char *json_place(struct json_writer
 }
 
 static inline void json_commit(struct json_writer *json, const char *end) {
-    json->out->length = (size_t)(end - json->out->data);
+    buffer_commit(json->out, end);
 }
 
 // A value that is JSON already.

@@ -1,26 +1,39 @@
 #include "output/text_call.h"
 
 #include "output/text_values.h"
-#include "syscalls/decode.h"
+#include "syscalls/arguments.h"
 #include "syscalls/names.h"
 
 #include <inttypes.h>
 
-void text_append_entry(struct buffer *out, const struct call *call,
-                       const struct text_style *style) {
-    if (call->syscall->name) {
-        buffer_append_text(out, call->syscall->name);
+static inline void append_opening(struct buffer *out, const struct call *call) {
+    if (LIKELY(call->syscall->name)) {
+        size_t length = strlen(call->syscall->name);
+        char *at = mempcpy(buffer_reserve(out, length + 1), call->syscall->name, length);
+        *at = '(';
+        buffer_commit(out, at + 1);
     } else {
-        buffer_append_text(out, "syscall_");
-        text_append_number(out, RADIX_HEX, call->number);
+        buffer_printf(out, "syscall_%#" PRIx64 "(", call->number);
     }
-    buffer_append_char(out, '(');
     if (call->syscall->id == SYSCALL_restart_syscall) {
         buffer_append_text(out, "<... resuming interrupted ");
         buffer_append_text(out, call->resumes && call->resumes->name ? call->resumes->name
                                                                      : "system call");
         buffer_append_text(out, " ...>");
     }
+}
+
+void text_append_call(struct buffer *out, const struct call *call, const struct text_style *style) {
+    append_opening(out, call);
+    struct text_writer writer;
+    text_writer_start(&writer, out, style, call, PHASE_ENTRY);
+    decode_all_arguments(call, style->decoding, &writer.emitter);
+    buffer_append_char(out, ')');
+}
+
+void text_append_entry(struct buffer *out, const struct call *call,
+                       const struct text_style *style) {
+    append_opening(out, call);
     struct text_writer writer;
     text_writer_start(&writer, out, style, call, PHASE_ENTRY);
     decode_arguments(call, PHASE_ENTRY, style->decoding, &writer.emitter);
@@ -30,7 +43,8 @@ void text_append_exit(struct buffer *out, const struct call *call, const struct 
     if (call->outcome == CALL_RETURNED) {
         struct text_writer writer;
         text_writer_start(&writer, out, style, call, PHASE_EXIT);
-        writer.group->started = decode_starts_on_entry(call);
+        if (decode_starts_on_entry(call))
+            text_writer_resume(&writer);
         decode_arguments(call, PHASE_EXIT, style->decoding, &writer.emitter);
     } else if (decode_awaits_exit(call)) {
         buffer_append_text(out, " <unfinished ...>");
@@ -84,6 +98,8 @@ void text_append_result(struct buffer *out, const struct call *call,
         buffer_append_char(out, '?');
     } else if (call_errno(call)) {
         append_error(out, call_errno(call));
+    } else if (result_is_plain(call) && !call->identities) {
+        text_append_number(out, RADIX_UNSIGNED, (uint64_t)call->result);
     } else {
         struct text_writer writer;
         text_writer_start(&writer, out, style, call, PHASE_EXIT);

@@ -31,6 +31,8 @@ struct text_style {
 void text_append_entry(struct buffer *out, const struct call *call, const struct text_style *style);
 // `, "abc", 4096)`: the rest. For a call that never returned, ` <unfinished ...>)` if any are left.
 void text_append_exit(struct buffer *out, const struct call *call, const struct text_style *style);
+// Both at once, for a call that returned. Not for descriptors' files, which differ by phase.
+void text_append_call(struct buffer *out, const struct call *call, const struct text_style *style);
 // `3`, `-1 ENOENT (No such file or directory)`, `1 ([{fd=3, revents=POLLIN}])` or `?`.
 void text_append_result(struct buffer *out, const struct call *call,
                         const struct text_style *style);

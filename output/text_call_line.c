@@ -18,10 +18,16 @@ void text_note_personality(struct text *text, struct task_state *state, const st
     stream_end_line(state->stream);
 }
 
-void text_print_entry(struct text *text, struct task_state *state, const struct call *call) {
-    text_note_personality(text, state, call);
+static inline struct buffer *begin_call(struct text *text, struct task_state *state,
+                                        const struct call *call) {
+    if (UNLIKELY(call->abi != state->abi))
+        text_note_personality(text, state, call);
     state->number = call->number;
-    struct buffer *out = text_begin_line(text, call->task, call->start, call->address);
+    return text_begin_line(text, call->task, call->start, call->address);
+}
+
+void text_print_entry(struct text *text, struct task_state *state, const struct call *call) {
+    struct buffer *out = begin_call(text, state, call);
     size_t start = out->length;
     struct raw_call raw;
     text_append_entry(out, UNLIKELY(is_raw(text, call)) ? call_as_raw(call, &raw) : call,
@@ -52,29 +58,31 @@ static void append_tampering(struct buffer *out, unsigned tampering) {
         buffer_append_text(out, " (DELAYED)");
 }
 
-static void append_outcome(const struct text *text, struct text_stream *stream,
-                           const struct call *call) {
+static void append_exit(const struct text *text, struct text_stream *stream,
+                        const struct call *call) {
     struct buffer *out = &stream->writer.buffer;
-    const struct text_style *style = style_for(text, call);
-    bool raw = UNLIKELY(is_raw(text, call));
-    const struct palette *palette = text->options->colour ? &text->options->palette : NULL;
     size_t start = out->length;
-    if (raw)
+    if (UNLIKELY(is_raw(text, call)))
         buffer_append_char(out, ')');
     else
-        text_append_exit(out, call, style);
-    if (palette)
-        stream->line_start += paint_values(out, start, palette, false);
+        text_append_exit(out, call, style_for(text, call));
+    if (text->options->colour)
+        stream->line_start += paint_values(out, start, &text->options->palette, false);
+}
+
+static void append_result(const struct text *text, struct text_stream *stream,
+                          const struct call *call, const struct text_style *style, bool raw) {
+    struct buffer *out = &stream->writer.buffer;
     stream_pad(stream, text->options->result_column);
     buffer_append_text(out, "= ");
-    start = out->length;
-    if (raw && call->outcome == CALL_RETURNED && !call_errno(call))
+    size_t start = out->length;
+    if (UNLIKELY(raw) && call->outcome == CALL_RETURNED && !call_errno(call))
         text_append_number(out, RADIX_HEX,
                            call->abi == ABI_32 ? (uint32_t)call->result : (uint64_t)call->result);
     else
         text_append_result(out, call, style);
-    if (palette)
-        paint_whole(out, start, palette, call_errno(call) ? INK_ERROR : INK_RESULT);
+    if (UNLIKELY(text->options->colour))
+        paint_whole(out, start, &text->options->palette, call_errno(call) ? INK_ERROR : INK_RESULT);
 }
 
 static bool is_dumped(const struct text_options *options, const struct call *call) {
@@ -91,22 +99,38 @@ static bool is_dumped(const struct text_options *options, const struct call *cal
             number_set_has(&options->dumped_writes, (int)call->args[transfer->target_arg]));
 }
 
-void text_print_call(struct text *text, struct task_state *state, const struct event *event) {
+// False if the line has no result to come.
+static NEVER_INLINE bool print_in_parts(struct text *text, struct task_state *state,
+                                        const struct event *event) {
     const struct call *call = event->call;
     struct text_stream *stream = state->stream;
-    struct buffer *out = &stream->writer.buffer;
     if (!call->announced)
         text_print_entry(text, state, call);
     bool is_open = stream->open_task == call->task;
     if (call->outcome == CALL_DETACHED) {
         if (is_open)
             stream_interrupt(stream, " <detached ...>");
-        return;
+        return false;
     }
     if (!is_open)
         print_resumption(text, event);
+    append_exit(text, stream, call);
+    return true;
+}
 
-    append_outcome(text, stream, call);
+void text_print_call(struct text *text, struct task_state *state, const struct event *event) {
+    const struct call *call = event->call;
+    struct text_stream *stream = state->stream;
+    struct buffer *out = &stream->writer.buffer;
+    const struct text_style *style = style_for(text, call);
+    bool raw = is_raw(text, call);
+    if (LIKELY(!call->announced && call->outcome == CALL_RETURNED && !raw && !style->descriptors &&
+               !text->options->colour))
+        text_append_call(begin_call(text, state, call), call, style);
+    else if (!print_in_parts(text, state, event))
+        return;
+
+    append_result(text, stream, call, style, raw);
     if (call->outcome == CALL_RETURNED) {
         if (UNLIKELY(call->tampering))
             append_tampering(out, call->tampering);

@@ -4,24 +4,22 @@
 
 enum { PID_WIDTH = 5, NUMBER_WIDTH = 4, RELATIVE_SECONDS_WIDTH = 6 };
 
-static void append_pid(const struct text *text, struct buffer *out, const struct task *task) {
-    const struct text_options *options = text->options;
+static NEVER_INLINE void append_pid(const struct text_options *options, struct buffer *out,
+                                    struct task_state *state, const struct task *task) {
     bool named = options->style.identities & IDENTIFY_NAMES;
-    if (options->pids == PID_ALWAYS) {
-        size_t start = out->length;
-        text_append_padded(out, (uint64_t)task->tid, 0, ' ');
-        if (named)
-            text_append_task_name(out, task->name);
-        do
-            buffer_append_char(out, ' ');
-        while (!named && out->length - start <= PID_WIDTH);
-    } else if (options->pids == PID_WHEN_SEVERAL && text->living > 1) {
+    bool bracketed = options->pids != PID_ALWAYS;
+    size_t start = out->length;
+    if (bracketed)
         buffer_append_text(out, "[pid ");
-        text_append_padded(out, (uint64_t)task->tid, PID_WIDTH, ' ');
-        if (named)
-            text_append_task_name(out, task->name);
-        buffer_append_text(out, "] ");
-    }
+    text_append_padded(out, (uint64_t)task->tid, bracketed ? PID_WIDTH : 0, ' ');
+    if (named)
+        text_append_task_name(out, task->name);
+    buffer_append_text(out, bracketed ? "] " : " ");
+    if (named)
+        return;
+    while (out->length - start <= PID_WIDTH)
+        buffer_append_char(out, ' ');
+    remember_ids(out, start, state, task);
 }
 
 static void append_times(struct text *text, struct text_stream *stream, uint64_t time) {
@@ -52,16 +50,10 @@ static void append_address(struct buffer *out, uint64_t address, enum abi abi) {
     buffer_append_text(out, "] ");
 }
 
-struct buffer *text_begin_line(struct text *text, const struct task *task, uint64_t time,
-                               uint64_t address) {
-    const struct task_state *state = state_of(text, task);
-    struct text_stream *stream = state->stream;
-    struct buffer *out = &stream->writer.buffer;
-    stream_interrupt(stream, " <unfinished ...>");
-    writer_flush_if_full(&stream->writer);
-    stream->line_start = writer_position(&stream->writer);
-    append_pid(text, out, task);
-    append_times(text, stream, time);
+static NEVER_INLINE void append_columns(struct text *text, const struct task_state *state,
+                                        uint64_t time, uint64_t address) {
+    struct buffer *out = &state->stream->writer.buffer;
+    append_times(text, state->stream, time);
     if (text->options->numbers) {
         buffer_append_char(out, '[');
         text_append_padded(out, state->number, NUMBER_WIDTH, ' ');
@@ -69,15 +61,29 @@ struct buffer *text_begin_line(struct text *text, const struct task *task, uint6
     }
     if (text->options->addresses)
         append_address(out, address, state->abi);
+}
+
+struct buffer *text_begin_line(struct text *text, const struct task *task, uint64_t time,
+                               uint64_t address) {
+    const struct text_options *options = text->options;
+    struct task_state *state = state_of(text, task);
+    struct text_stream *stream = state->stream;
+    struct buffer *out = &stream->writer.buffer;
+    stream_interrupt(stream, " <unfinished ...>");
+    writer_flush_if_full(&stream->writer);
+    stream->line_start = writer_position(&stream->writer);
+    bool with_pid =
+        options->pids == PID_ALWAYS || (options->pids == PID_WHEN_SEVERAL && text->living > 1);
+    if (with_pid && !recall_ids(out, state, task))
+        append_pid(options, out, state, task);
+    if (options->clock || options->relative_times || options->numbers || options->addresses)
+        append_columns(text, state, time, address);
     return out;
 }
 
-void text_end_line(struct text *text, struct text_stream *stream, const struct stack *stack) {
-    if (stack && text->options->stacks && stack->depth) {
-        buffer_append_char(&stream->writer.buffer, '\n');
-        struct stack shown = shown_part(text, stack);
-        text_append_stack(&stream->writer.buffer, &text->stacks, &shown);
-        stream->writer.buffer.length--; // its last newline comes next, with any held lines
-    }
-    stream_end_line(stream);
+void text_append_frames(struct text *text, struct buffer *out, const struct stack *stack) {
+    struct stack shown = shown_part(text, stack);
+    buffer_append_char(out, '\n');
+    text_append_stack(out, &text->stacks, &shown);
+    out->length--; // its last newline comes next, with any held lines
 }

@@ -1,7 +1,5 @@
 #include "output/text_quote.h"
 
-enum { LONGEST_ESCAPE = 4 };
-
 static const char escape_letters[128] = {['\t'] = 't', ['\n'] = 'n', ['\v'] = 'v', ['\f'] = 'f',
                                          ['\r'] = 'r', ['"'] = '"',  ['\\'] = '\\'};
 
@@ -33,28 +31,72 @@ static char *put_octal(char *at, uint8_t byte, bool digit_follows) {
     return at;
 }
 
-void text_append_escaped(struct buffer *out, const char *bytes, size_t length, enum hex_style hex,
-                         bool in_brackets) {
-    const uint8_t *input = (const uint8_t *)bytes;
-    bool all_hex =
-        hex == HEX_ALL_STRINGS || (hex == HEX_NON_ASCII_STRINGS && !is_text(input, length));
-    char *at = buffer_reserve(out, length * LONGEST_ESCAPE);
-    for (size_t i = 0; i < length; i++) {
-        uint8_t byte = input[i];
-        if (LIKELY(!all_hex && is_printable(byte) && !escape_letters[byte] &&
-                   !(in_brackets && (byte == '<' || byte == '>')))) {
+static inline bool is_plain(uint8_t byte, bool in_brackets) {
+    enum { ANYWHERE = 2, IN_QUOTES = 1 };
+    static const uint8_t plainness[256] = {
+        [' ' ... '!'] = ANYWHERE, ['#' ... ';'] = ANYWHERE, ['<'] = IN_QUOTES,
+        ['='] = ANYWHERE,         ['>'] = IN_QUOTES,        ['?' ... '['] = ANYWHERE,
+        [']' ... '~'] = ANYWHERE};
+    return plainness[byte] > in_brackets;
+}
+
+typedef int8_t block __attribute__((vector_size(8)));
+
+static inline bool is_plain_block(const uint8_t *input) {
+    block bytes;
+    memcpy(&bytes, input, sizeof bytes);
+    // '<' and '>' differ in one bit. The bytes past ASCII are negative.
+    return !(uint64_t)((bytes < ' ') | (bytes == 0x7f) | (bytes == '"') | (bytes == '\\') |
+                       ((bytes | 2) == '>'));
+}
+
+static NEVER_INLINE char *put_each(char *at, const uint8_t *input, const uint8_t *end,
+                                   enum hex_style hex, bool in_brackets) {
+    while (input < end) {
+        uint8_t byte = *input++;
+        if (LIKELY(is_plain(byte, in_brackets))) {
             *at++ = (char)byte;
             continue;
         }
         *at++ = '\\';
-        if (!all_hex && byte < sizeof escape_letters && escape_letters[byte])
+        if (byte < sizeof escape_letters && escape_letters[byte])
             *at++ = escape_letters[byte];
-        else if (all_hex || hex == HEX_ESCAPES)
+        else if (hex == HEX_ESCAPES)
             at = put_hex(at, byte);
         else
-            at = put_octal(at, byte, i + 1 < length && input[i + 1] >= '0' && input[i + 1] <= '7');
+            at = put_octal(at, byte, input < end && *input >= '0' && *input <= '7');
     }
-    out->length = (size_t)(at - out->data);
+    return at;
+}
+
+char *text_put_escaped(char *at, const char *bytes, size_t length, enum hex_style hex,
+                       bool in_brackets) {
+    const uint8_t *input = (const uint8_t *)bytes;
+    if (UNLIKELY(hex == HEX_ALL_STRINGS ||
+                 (hex == HEX_NON_ASCII_STRINGS && !is_text(input, length)))) {
+        for (size_t i = 0; i < length; i++) {
+            *at++ = '\\';
+            at = put_hex(at, input[i]);
+        }
+        return at;
+    }
+    // Most paths need no escape at all. The last block overlaps the one before it.
+    size_t done = 0;
+    while (length >= sizeof(block) && done < length) {
+        size_t start = MIN(done, length - sizeof(block));
+        if (!is_plain_block(input + start))
+            break;
+        memcpy(at + start, input + start, sizeof(block));
+        done = start + sizeof(block);
+    }
+    return done == length ? at + length
+                          : put_each(at + done, input + done, input + length, hex, in_brackets);
+}
+
+void text_append_escaped(struct buffer *out, const char *bytes, size_t length, enum hex_style hex,
+                         bool in_brackets) {
+    buffer_commit(out, text_put_escaped(buffer_reserve(out, text_escaped_room(length)), bytes,
+                                        length, hex, in_brackets));
 }
 
 void text_append_task_name(struct buffer *out, const char name[TASK_NAME_SIZE]) {

@@ -13,11 +13,12 @@ struct task_state {
     char *file_name; // if the stream is the task's own
     enum abi abi;
     uint64_t number; // of its last call
+    // The text of its ids, as each line has them. A thread's tid changes when it calls exec.
     struct {
-        pid_t tid; // a thread's changes when it calls exec
+        pid_t tid;
         uint8_t length;
         char text[48];
-    } json_ids;
+    } ids;
 };
 
 struct text {
@@ -42,6 +43,23 @@ struct text {
 
 static inline struct task_state *state_of(struct text *text, const struct task *task) {
     return DENSE_AT(text->tasks, task->slot);
+}
+
+// False if the text of the task's ids has to be written afresh, and then given to remember_ids.
+static inline bool recall_ids(struct buffer *out, const struct task_state *state,
+                              const struct task *task) {
+    if (UNLIKELY(state->ids.tid != task->tid))
+        return false;
+    memcpy(buffer_reserve(out, sizeof state->ids.text), state->ids.text, sizeof state->ids.text);
+    out->length += state->ids.length;
+    return true;
+}
+
+static inline void remember_ids(const struct buffer *out, size_t start, struct task_state *state,
+                                const struct task *task) {
+    state->ids.tid = task->tid;
+    state->ids.length = (uint8_t)(out->length - start);
+    memcpy(state->ids.text, out->data + start, state->ids.length);
 }
 
 static inline const struct text_style *style_for(const struct text *text, const struct call *call) {
@@ -71,8 +89,15 @@ void json_print_end(struct text *text, struct text_stream *stream, const struct 
 // Ends any open line, and writes the pid, times, number and address. Returns where to go on.
 struct buffer *text_begin_line(struct text *text, const struct task *task, uint64_t time,
                                uint64_t address);
+void text_append_frames(struct text *text, struct buffer *out, const struct stack *stack);
+
 // `stack` may be NULL.
-void text_end_line(struct text *text, struct text_stream *stream, const struct stack *stack);
+static inline void text_end_line(struct text *text, struct text_stream *stream,
+                                 const struct stack *stack) {
+    if (stack && text->options->stacks && stack->depth)
+        text_append_frames(text, &stream->writer.buffer, stack);
+    stream_end_line(stream);
+}
 
 // text_call_line.c
 

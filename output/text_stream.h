@@ -33,6 +33,10 @@ static inline void stream_interrupt(struct text_stream *stream, const char *mark
 static inline void stream_pad(struct text_stream *stream, size_t column) {
     size_t used = writer_position(&stream->writer) - stream->line_start;
     size_t count = column > used ? column - used : 1;
-    memset(buffer_reserve(&stream->writer.buffer, count), ' ', count);
-    stream->writer.buffer.length += count;
+    enum { USUAL = 32 }; // a fill of fixed size needs no call
+    char *at = buffer_reserve(&stream->writer.buffer, count + USUAL);
+    memset(at, ' ', USUAL);
+    if (UNLIKELY(count > USUAL))
+        memset(at, ' ', count);
+    buffer_commit(&stream->writer.buffer, at + count);
 }

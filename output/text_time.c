@@ -1,27 +1,15 @@
 #include "output/text_time.h"
 
-enum { MAX_DIGITS = 20, SECONDS_PER_DAY = 24 * 60 * 60 };
+#include "base/digits.h"
+
+enum { SECONDS_PER_DAY = 24 * 60 * 60 };
 
 void text_append_padded(struct buffer *out, uint64_t value, size_t width, char fill) {
-    size_t length = 1;
-    for (uint64_t limit = 10; length < MAX_DIGITS && value >= limit; limit *= 10)
-        length++;
-    length = MAX(length, width);
-    char *start = buffer_reserve(out, length);
-    char *at = start + length;
-    do {
-        *--at = (char)('0' + value % 10);
-        value /= 10;
-    } while (value);
-    while (at > start)
-        *--at = fill;
-    out->length += length;
-}
-
-static void write_three_digits(char *at, uint32_t value) {
-    at[0] = (char)('0' + value / 100);
-    at[1] = (char)('0' + value / 10 % 10);
-    at[2] = (char)('0' + value % 10);
+    unsigned digits = decimal_length(value);
+    char *at = buffer_reserve(out, width + digits);
+    for (; width > digits; width--)
+        *at++ = fill;
+    buffer_commit(out, put_fixed_decimal(at, value, digits));
 }
 
 static void append_fraction(struct buffer *out, uint64_t ns, enum precision precision) {
@@ -30,10 +18,7 @@ static void append_fraction(struct buffer *out, uint64_t ns, enum precision prec
     uint32_t fraction = ns % NS_PER_S;
     char *at = buffer_reserve(out, 1 + PRECISION_NS);
     *at++ = '.';
-    write_three_digits(at, fraction / 1000000);
-    write_three_digits(at + 3, fraction / 1000 % 1000);
-    if (precision == PRECISION_NS)
-        write_three_digits(at + 6, fraction % 1000);
+    put_nine_digits(at, fraction);
     out->length += 1 + precision;
 }
 

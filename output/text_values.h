@@ -1,16 +1,23 @@
 // Renders a stream of decoded values in strace's notation.
 #pragma once
 
-#include "output/text_call.h"
+#include "output/text_scalars.h"
 #include "syscalls/value.h"
 
+// What goes before or after a value.
+struct text_mark {
+    char text[6];
+    uint8_t length;
+    uint8_t naming; // enum naming: whether the value that follows shows its name
+};
+
 struct text_group {
-    uint8_t kind;      // enum value_kind; VALUE_END for the arguments themselves
-    uint8_t constants; // enum constant_style, within the group
-    bool started;      // the next value needs a separator
-    bool changed;      // the next value follows a VALUE_CHANGED
-    uint8_t spelling;  // enum constant_style, as it applies to a VALUE_SYMBOLIC itself
-    size_t start;      // the length of the text before it
+    struct text_mark next;      // before the next value
+    struct text_mark separator; // before those after it
+    uint8_t kind;               // enum value_kind; VALUE_END for the arguments themselves
+    uint8_t constants;          // enum constant_style, within the group
+    uint8_t spelling;           // enum constant_style, as it applies to a VALUE_SYMBOLIC itself
+    size_t start;               // the length of the text before it
 };
 
 struct text_writer {
@@ -27,4 +34,7 @@ struct text_writer {
 void text_writer_start(struct text_writer *writer, struct buffer *out,
                        const struct text_style *style, const struct call *call, enum phase phase);
 
-void text_append_number(struct buffer *out, enum radix radix, uint64_t number);
+// For a writer that goes on after values that another wrote.
+static inline void text_writer_resume(struct text_writer *writer) {
+    writer->group->next = writer->group->separator;
+}

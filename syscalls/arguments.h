@@ -78,6 +78,14 @@ static inline bool arguments_next(struct arguments *arguments) {
 // The signature whose result and note apply: that of the call's command, if it has one.
 const struct signature *call_final_signature(const struct call *call);
 
+// Whether a successful result is a count or the like, with nothing to decode.
+static inline bool result_is_plain(const struct call *call) {
+    const struct signature *signature = syscall_signature(call->syscall, call->abi);
+    if (signature->commands)
+        signature = call_final_signature(call);
+    return !signature->result && !signature->note && call->result >= 0;
+}
+
 // Whether text shows the argument, and all after it, only once the call has returned.
 static inline bool field_is_late(const struct field *field) {
     return field->access >= ACCESS_OUT;

@@ -31,7 +31,7 @@ static char *make_room(struct recording *recording, size_t size) {
 }
 
 // The length through the first element that is zero; 0 if there is none or `unit` is 0.
-static size_t terminated_length(const char *data, size_t size, size_t unit) {
+static inline size_t terminated_length(const char *data, size_t size, size_t unit) {
     if (unit == 1) {
         const char *end = memchr(data, '\0', size);
         return end ? (size_t)(end - data) + 1 : 0;
@@ -43,8 +43,8 @@ static size_t terminated_length(const char *data, size_t size, size_t unit) {
 }
 
 // Reads in growing steps, so that a wild size costs no more than the memory that is there.
-static struct bytes record(struct recording *recording, uint64_t address, size_t unit,
-                           size_t size) {
+static NEVER_INLINE struct bytes record(struct recording *recording, uint64_t address, size_t unit,
+                                        size_t size) {
     struct buffer *into = recording->into;
     struct snapshot_piece piece = {.address = address};
     make_room(recording, sizeof piece);
@@ -69,8 +69,8 @@ static struct bytes record(struct recording *recording, uint64_t address, size_t
 }
 
 // Starts where the last search ended, since pieces are mostly wanted in the order of capture.
-static struct bytes look_up(struct snapshot snapshot, size_t *cursor, uint64_t address, size_t unit,
-                            size_t size) {
+static NEVER_INLINE struct bytes look_up(struct snapshot snapshot, size_t *cursor, uint64_t address,
+                                         size_t unit, size_t size) {
     struct bytes best = {"", 0, address};
     size_t at = *cursor;
     for (bool wrapped = false; !wrapped || at < *cursor;) {
@@ -103,13 +103,32 @@ static struct bytes look_up(struct snapshot snapshot, size_t *cursor, uint64_t a
     return best;
 }
 
-static struct bytes fetch_in(struct decoder *decoder, enum phase phase, uint64_t address,
-                             size_t unit, size_t size) {
+// The usual case of look_up: the very piece at the cursor, whole. NULL data otherwise.
+static inline struct bytes take_next(struct snapshot snapshot, size_t *cursor, uint64_t address,
+                                     size_t unit, size_t size) {
+    struct snapshot_piece piece;
+    size_t at = *cursor + sizeof piece;
+    if (at > snapshot.size)
+        return (struct bytes){0};
+    memcpy(&piece, snapshot.bytes + *cursor, sizeof piece);
+    if (piece.address != address || piece.length > snapshot.size - at)
+        return (struct bytes){0};
+    size_t ended = terminated_length(snapshot.bytes + at, MIN(piece.length, size), unit);
+    if (!ended && piece.length < size)
+        return (struct bytes){0};
+    *cursor = at + roundup(piece.length, PIECE_ALIGNMENT);
+    return (struct bytes){snapshot.bytes + at, ended ? ended : size, address};
+}
+
+static ALWAYS_INLINE struct bytes fetch_in(struct decoder *decoder, enum phase phase,
+                                           uint64_t address, size_t unit, size_t size) {
     if (address == 0 || size == 0 || (UNLIKELY(decoder->options.shallow) && unit != 1))
         return (struct bytes){"", 0, address};
     if (decoder->recording && decoder->recording->phase == phase)
         return record(decoder->recording, address, unit, size);
-    return look_up(decoder->call->memory[phase], &decoder->cursor[phase], address, unit, size);
+    struct snapshot snapshot = decoder->call->memory[phase];
+    struct bytes next = take_next(snapshot, &decoder->cursor[phase], address, unit, size);
+    return next.data ? next : look_up(snapshot, &decoder->cursor[phase], address, unit, size);
 }
 
 static const char *if_whole(struct bytes bytes, size_t size) {
@@ -125,7 +144,7 @@ struct bytes fetch_some(struct decoder *decoder, uint64_t address, size_t size) 
 }
 
 const char *fetch(struct decoder *decoder, uint64_t address, size_t size) {
-    return if_whole(fetch_some(decoder, address, size), size);
+    return if_whole(fetch_in(decoder, decoder->phase, address, 0, size), size);
 }
 
 const char *fetch_earlier(struct decoder *decoder, uint64_t address, size_t size) {
@@ -154,7 +173,8 @@ void capture_call(struct call *call, enum phase phase, const struct detail *deta
     struct call seen = call_as_of(call, phase);
     struct decoder decoder = {
         .call = &seen,
-        .options = {detail->string_limit, detail->memory && detail->unabbreviated},
+        .options = {.string_limit = detail->string_limit,
+                    .unabbreviated = detail->memory && detail->unabbreviated},
         .whole_transfers = detail->memory && detail->whole_transfers,
         .recording = &recording,
     };

@@ -9,6 +9,7 @@ struct constant {
     uint64_t value;
 };
 
+// Tables are static: an output may know one by its address.
 struct constants {
     // Ends with a NULL name. Flags stand in the order in which they are shown; a first flag of
     // value 0 names the empty set.

@@ -2,7 +2,20 @@
 #include "syscalls/decoder.h"
 #include "syscalls/types.h"
 
-void decode_scalar(struct decoder *decoder, const struct type *type, uint64_t value) {
+static NEVER_INLINE void emit_from_table(struct decoder *decoder, struct value *scalar) {
+    const struct constants *table = scalar->flags;
+    const struct constant *constant = constant_find(table, scalar->number);
+    scalar->text = constant ? constant->name : table->unknown;
+    if (constant)
+        scalar->length = (uint32_t)constant->name_length;
+    else
+        scalar->kind = VALUE_UNKNOWN;
+    emit(decoder, scalar);
+}
+
+// Most of what is decoded passes through here.
+static ALWAYS_INLINE void emit_scalar(struct decoder *decoder, const struct type *type,
+                                      uint64_t value) {
     unsigned unused_bits = 64 - 8 * (unsigned)type_size(type, decoder->call->abi);
     value <<= unused_bits;
     value = type->radix == RADIX_SIGNED ? (uint64_t)((int64_t)value >> unused_bits)
@@ -17,15 +30,14 @@ void decode_scalar(struct decoder *decoder, const struct type *type, uint64_t va
                            .digits = type->digits,
                            .number = value,
                            .flags = type->constants};
-    if (scalar.kind == VALUE_CONSTANT) {
-        const struct constant *constant = constant_find(type->constants, value);
-        scalar.text = constant ? constant->name : type->constants->unknown;
-        if (constant)
-            scalar.length = (uint32_t)constant->name_length;
-        else
-            scalar.kind = VALUE_UNKNOWN;
-    }
-    emit(decoder, &scalar);
+    if (scalar.kind == VALUE_CONSTANT)
+        emit_from_table(decoder, &scalar);
+    else
+        emit(decoder, &scalar);
+}
+
+void decode_scalar(struct decoder *decoder, const struct type *type, uint64_t value) {
+    emit_scalar(decoder, type, value);
 }
 
 void decode_member(struct decoder *decoder, const char *name, const struct type *type,
@@ -60,9 +72,12 @@ void decode_members(struct decoder *decoder, const struct field *members, const 
     const char *outer = decoder->record;
     decoder->record = data;
     bool abbreviated = false;
+    bool whole = decoder->options.unabbreviated;
     for (const struct field *member = members; member->name; member++) {
-        if (member->minor && !decoder->options.unabbreviated) {
+        if (!whole && member->minor) {
             abbreviated = true;
+            while (member[1].minor)
+                member++;
         } else if (!member->when || member->when(decoder)) {
             bool moved = decoder->call->abi == ABI_32 && member->offset32;
             decode_member_at(decoder, member, data + (moved ? member->offset32 : member->offset));
@@ -227,7 +242,8 @@ static void decode_pointer_argument(struct decoder *decoder, const struct field 
         decode_pointee(decoder, type, address, count);
 }
 
-void decode_argument(struct decoder *decoder, const struct arguments *arguments) {
+static ALWAYS_INLINE void emit_argument(struct decoder *decoder,
+                                        const struct arguments *arguments) {
     const struct field *field = arguments->field;
     decoder->arguments = arguments;
     if (field->when && !field->when(decoder))
@@ -236,9 +252,13 @@ void decode_argument(struct decoder *decoder, const struct arguments *arguments)
     decoder->label_options = field->labelled ? VALUE_IS_LABELLED : 0;
     decoder->phase = field_is_late(field) ? PHASE_EXIT : PHASE_ENTRY;
     if (field->access == ACCESS_VALUE)
-        decode_scalar(decoder, field->type, arguments->value);
+        emit_scalar(decoder, field->type, arguments->value);
     else
         decode_pointer_argument(decoder, field, arguments->value);
+}
+
+void decode_argument(struct decoder *decoder, const struct arguments *arguments) {
+    emit_argument(decoder, arguments);
 }
 
 void decode_arguments(const struct call *call, enum phase phase, struct decode_options options,
@@ -260,7 +280,7 @@ void decode_all_arguments(const struct call *call, struct decode_options options
     struct decoder decoder = {.call = call, .options = options, .emitter = emitter};
     struct arguments arguments;
     for (arguments_start(&arguments, call); arguments_next(&arguments);)
-        decode_argument(&decoder, &arguments);
+        emit_argument(&decoder, &arguments);
 }
 
 bool decode_starts_on_entry(const struct call *call) {

@@ -142,8 +142,9 @@ static void turn(struct tracer *tracer, struct schedule *schedule) {
 
 int loop_trace(struct tracer *tracer) {
     uint64_t interval = tracer->config->sample_interval;
-    struct schedule schedule = {.sample = interval ? tracer->run.start + interval : NEVER,
-                                .just_resumed = true};
+    // A process that is already running has used CPU time, which its first sample sets aside.
+    uint64_t first_sample = tracer->run.start + (tracer->config->attach_count ? 0 : interval);
+    struct schedule schedule = {.sample = interval ? first_sample : NEVER, .just_resumed = true};
     for (;;) {
         turn(tracer, &schedule);
         uint64_t now = monotonic_ns();

@@ -1,5 +1,7 @@
+#include "cli/compare.h"
 #include "cli/destination.h"
 #include "cli/options.h"
+#include "cli/repeat.h"
 #include "cli/reports.h"
 #include "cli/sweep.h"
 #include "output/writer.h"
@@ -18,6 +20,17 @@ static int refuse(const struct error *error) {
     return EXIT_FAILURE;
 }
 
+static int run_with_reports(const struct settings *settings, struct text_destination destination) {
+    struct reports reports;
+    struct observer observer = reports_open(&reports, settings, destination);
+    observer.last_run = true;
+    int status = settings->summary.runs > 1
+                     ? run_repeatedly(settings, &observer, &reports.earlier_runs)
+                     : run_once(settings, &observer);
+    reports_free(&reports);
+    return status;
+}
+
 int main(int argc, char **argv) {
     static struct settings settings;
     struct error error;
@@ -32,11 +45,8 @@ int main(int argc, char **argv) {
         return refuse(&error);
     if (settings.sweep.wanted)
         exit_like(run_sweep(&settings, &destination));
-    struct reports reports;
-    struct observer observer = reports_open(&reports, &settings, destination.text);
-    observer.last_run = true;
-    int status = run_once(&settings, &observer);
-    reports_free(&reports);
+    int status = settings.summary.compares ? run_comparison(&settings, destination.text)
+                                           : run_with_reports(&settings, destination.text);
     destination_await(&destination);
     exit_like(status);
 }

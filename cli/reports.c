@@ -10,19 +10,6 @@ void reports_add(struct reports *reports, struct report report) {
     APPEND(reports->items, reports->count, report);
 }
 
-static int print_counts(struct sink *sink, const struct settings *settings,
-                        UNUSED const struct run_end *end, int status, struct buffer *out) {
-    count_table_render(out, sink, &settings->count_layout);
-    return status;
-}
-
-static void add_counts(struct reports *reports) {
-    const struct settings *settings = reports->settings;
-    if (settings->summary_only || settings->summary_beside)
-        reports_add(reports,
-                    (struct report){counts_open(settings->overhead), .print = print_counts});
-}
-
 static int print_reports(void *context, const struct run_end *end, int status) {
     const struct reports *reports = context;
     struct writer writer = {.fd = reports->destination.fd, .name = reports->destination.name};
@@ -42,7 +29,7 @@ struct observer reports_open(struct reports *reports, const struct settings *set
                              struct text_destination destination) {
     *reports = (struct reports){.settings = settings, .destination = destination};
     reports_add_trace(reports);
-    add_counts(reports);
+    reports_add_summaries(reports);
     reports_add_files(reports);
 
     struct observer observer = {
@@ -61,4 +48,5 @@ struct observer reports_open(struct reports *reports, const struct settings *set
 
 void reports_free(struct reports *reports) {
     free(reports->items);
+    stored_free(&reports->earlier_runs);
 }

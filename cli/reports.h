@@ -19,6 +19,7 @@ struct reports {
     struct text_destination destination;
     struct report *items;
     size_t count;
+    struct stored earlier_runs; // for --runs
 };
 
 // Opens every report that the settings ask for. `reports` must outlive the observer, which owns the
@@ -30,4 +31,5 @@ void reports_free(struct reports *reports);
 // For the functions that reports_open calls, one for each kind of report.
 void reports_add(struct reports *reports, struct report report);
 void reports_add_trace(struct reports *reports);
+void reports_add_summaries(struct reports *reports);
 void reports_add_files(struct reports *reports); // saved traces and exports

@@ -18,8 +18,8 @@ bool settings_read(struct settings *settings, int argc, char **argv, struct erro
         return false;
     if (settings->show_help || settings->show_version)
         return true;
-    return settle_command(settings, error) && settle_tracing(settings, error) &&
-           settle_summary(settings, error) && settle_output(settings, error) &&
-           settle_selection(settings, error) && settle_injection(settings, error) &&
-           settle_saving(settings, error);
+    return take_compared_files(settings, error) && settle_command(settings, error) &&
+           settle_tracing(settings, error) && settle_summary(settings, error) &&
+           settle_output(settings, error) && settle_selection(settings, error) &&
+           settle_injection(settings, error) && settle_saving(settings, error);
 }

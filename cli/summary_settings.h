@@ -1,8 +1,17 @@
 // What the command line says about summaries.
 #pragma once
 
-#include "base/common.h"
+#include "summary/report/text.h"
 
 struct summary_settings {
+    struct grouping grouping; // once settled, empty only if no rows are wanted
+    struct row_choice rows;   // `top` is 0 until given or settled
+    bool sorts_by_bytes;
+    bool counts; // strace's table
+    bool profile;
+    struct budget *budgets;
+    size_t budget_count;
+    uint32_t runs; // 0 if not given
     bool compares; // it runs no command
+    const char *compared[2];
 };

@@ -98,8 +98,9 @@ static inline void json_seconds(struct json_writer *json, const char *key, uint6
     json_commit(json, json_put_seconds(json_place(json, key, JSON_NUMBER_ROOM), nanoseconds));
 }
 
-// null unless finite. Too slow for every call.
-void json_real(struct json_writer *json, const char *key, double value);
+// null unless finite. Too slow for every call. Jansson has this name, and json_string, for its own
+// symbols.
+void json_real(struct json_writer *json, const char *key, double value) __asm__("json_write_real");
 
 // "0x7f00"
 void json_address(struct json_writer *json, const char *key, uint64_t address);
@@ -108,7 +109,8 @@ void json_address(struct json_writer *json, const char *key, uint64_t address);
 void json_bytes(struct json_writer *json, const char *key, const char *bytes, size_t length);
 
 // The same for a C string; null for NULL.
-void json_string(struct json_writer *json, const char *key, const char *text);
+void json_string(struct json_writer *json, const char *key,
+                 const char *text) __asm__("json_write_string");
 
 // Always a string, for formats that demand one. A byte that is not UTF-8 reads `\xff`.
 void json_label(struct json_writer *json, const char *key, const char *text);

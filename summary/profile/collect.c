@@ -6,6 +6,9 @@
 
 enum { POLL_PATIENCE = 8 };
 
+// A poll that took less has not slept.
+static const uint64_t SHORTEST_SLEEP = 20 * NS_PER_US;
+
 static enum activity activity_of_syscall(const struct call *call) {
     switch (call->syscall->id) {
     case SYSCALL_futex:
@@ -36,7 +39,7 @@ static enum activity activity_of_syscall(const struct call *call) {
     case SYSCALL_io_submit:
         return ACTIVITY_FILES;
     default:
-        if (call_polls(call))
+        if (call_polls(call) && call->duration >= SHORTEST_SLEEP)
             return ACTIVITY_SLEEPING;
         return call_syncs(call) ? ACTIVITY_SYNCING : ACTIVITY_OTHER_CALLS;
     }
@@ -95,7 +98,7 @@ static void add_call(struct profiler *profiler, const struct call *call, bool co
         .parties = parties_of(labels, call->task),
         .amount = {1, call_errno(call) != 0, call->duration, call_bytes(call)},
     };
-    enum activity activity = activity_of(profiler, &seen);
+    enum activity activity = profiler->last_activity = activity_of(profiler, &seen);
     // What never came was not holding the program up.
     if (call->outcome != CALL_RETURNED && activity_waits(activity))
         activity = ACTIVITY_WAITING;
@@ -192,4 +195,8 @@ struct sink *profile_open(bool filtered) {
 
 const struct profile *profile_of(struct sink *sink) {
     return &CONTAINER_OF(sink, struct profiler, sink)->profile;
+}
+
+enum activity profile_latest_activity(struct sink *sink) {
+    return CONTAINER_OF(sink, struct profiler, sink)->last_activity;
 }

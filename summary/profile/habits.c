@@ -34,6 +34,7 @@ struct file_habits {
     uint64_t unsynced_bytes;
     uint32_t unsynced_writes;
     uint32_t looker, looker_syncs; // the process that last looked the path up, plus one
+    bool looked[2];                // by stat, and by open
     bool was_written, synchronous;
 };
 
@@ -204,8 +205,11 @@ static void see_path(struct habits *habits, const struct seen_call *seen,
         return;
     }
     uint32_t syncs = process_of(habits, seen)->syncs;
-    bool again = file->looker == seen->parties.process + 1 && file->looker_syncs == syncs &&
-                 follows_within(call, file->last_lookup, SOON);
+    if (file->looker != seen->parties.process + 1 || file->looker_syncs != syncs ||
+        !follows_within(call, file->last_lookup, SOON))
+        memset(file->looked, 0, sizeof file->looked);
+    bool again = file->looked[opens];
+    file->looked[opens] = true;
     file->looker = seen->parties.process + 1;
     file->looker_syncs = syncs;
     file->last_lookup = call->start + call->duration;

@@ -74,3 +74,5 @@ struct profile {
 struct sink *profile_open(bool filtered);
 // After EVENT_RUN_END. It lasts until the sink is closed.
 const struct profile *profile_of(struct sink *sink);
+// The activity of the call that the sink saw last.
+enum activity profile_latest_activity(struct sink *sink);

@@ -25,6 +25,7 @@ struct profiler {
     struct labels labels;
     uint64_t start;
     uint64_t calls;
+    enum activity last_activity;
     bool uses_io_uring;
     DENSE_ARRAY(struct thread_times) threads; // by party
     struct cells operations;                  // `kind` is the activity

@@ -269,6 +269,7 @@ bool settle_output(struct settings *settings, struct error *error) {
     text->colour = choose_colour(settings);
     if (text->colour)
         palette_load(&text->palette, getenv("STRACE_COLORS"));
+    text->call_limit = settings->tracer.call_limit;
     text->attach = settings->attach;
     text->hidden_signals = &settings->selection.hidden_signals;
     if (!settings->quiet_given && settings->output && settings->tracer.program)

@@ -44,9 +44,18 @@ bool handle_path_glob(struct settings *settings, const char *argument, struct er
     return true;
 }
 
+// A set may hold numbers that no signal has.
+static bool parse_listed_signal(const char *text, int *signal, struct error *error) {
+    uint64_t number = 0;
+    if (!parse_number(text, 0, UINT8_MAX, &number, error))
+        return signal_parse(text, signal, error);
+    *signal = (int)number;
+    return true;
+}
+
 bool handle_signal(struct settings *settings, const char *argument, struct error *error) {
     struct number_set *hidden = &settings->selection.hidden_signals;
-    bool valid = number_set_parse(hidden, argument, signal_parse, error);
+    bool valid = number_set_parse(hidden, argument, parse_listed_signal, error);
     hidden->inverted = !hidden->inverted;
     return valid;
 }

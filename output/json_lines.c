@@ -13,8 +13,8 @@ static void write_ids(struct json_writer *json, struct task_state *state, const 
     if (recall_ids(json->out, state, task))
         return;
     size_t start = json->out->length;
-    json_integer(json, "pid", task->pid);
-    json_integer(json, "tid", task->tid);
+    json_signed(json, "pid", task->pid);
+    json_signed(json, "tid", task->tid);
     remember_ids(json->out, start, state, task);
 }
 
@@ -53,8 +53,8 @@ static void write_identities(struct json_writer *json, const struct identities *
         for (size_t i = 0; i < identities->count; i++) {
             const struct identity *identity = &identities->pids[i];
             json_open_object(json, NULL);
-            json_integer(json, "pid", identity->pid);
-            json_integer(json, "outer_pid", identity->outer ? identity->outer : identity->pid);
+            json_signed(json, "pid", identity->pid);
+            json_signed(json, "outer_pid", identity->outer ? identity->outer : identity->pid);
             json_bytes(json, "comm", identity->name, strnlen(identity->name, TASK_NAME_SIZE));
             json_close_object(json);
         }
@@ -87,9 +87,9 @@ static void end_record(struct text *text, const struct stack *stack,
 // The name if there is one, and otherwise the number.
 static void write_name(struct json_writer *json, const char *key, const char *name, int number) {
     if (name)
-        json_string(json, key, name);
+        json_text(json, key, name);
     else
-        json_integer(json, key, number);
+        json_signed(json, key, number);
 }
 
 static void write_result(struct json_values *values, const struct call *call,
@@ -97,15 +97,15 @@ static void write_result(struct json_values *values, const struct call *call,
     struct json_writer *json = &values->json;
     int error = call_errno(call);
     if (call->outcome != CALL_RETURNED) {
-        json_null(json, "result");
-        json_null(json, "errno");
-        json_string(json, "outcome", call->outcome == CALL_DETACHED ? "detached" : "unfinished");
+        json_none(json, "result");
+        json_none(json, "errno");
+        json_text(json, "outcome", call->outcome == CALL_DETACHED ? "detached" : "unfinished");
     } else if (error) {
-        json_integer(json, "result", -1);
+        json_signed(json, "result", -1);
         write_name(json, "errno", errno_name(error), error);
     } else {
-        json_integer(json, "result", call->abi == ABI_32 ? (uint32_t)call->result : call->result);
-        json_null(json, "errno");
+        json_signed(json, "result", call->abi == ABI_32 ? (uint32_t)call->result : call->result);
+        json_none(json, "errno");
         if (result_is_plain(call))
             return;
         json_values_start(values, VALUE_END);
@@ -119,7 +119,7 @@ static void write_tampering(struct json_writer *json, unsigned tampering) {
     json_open_array(json, "tampered");
     for (size_t bit = 0; bit < COUNT_OF(names); bit++)
         if (tampering >> bit & 1)
-            json_string(json, NULL, names[bit]);
+            json_text(json, NULL, names[bit]);
     json_close_array(json);
 }
 
@@ -131,13 +131,13 @@ static void write_descriptor(struct json_writer *json, const struct descriptor *
         [FILE_BLOCK_DEVICE] = "block",  [FILE_PIPE] = "pipe",
         [FILE_SOCKET] = "socket"};
     const struct file *file = descriptor->file;
-    json_integer(json, "fd", descriptor->fd);
-    json_string(json, "path", file->path);
-    json_string(json, "kind", kinds[file->kind]);
+    json_signed(json, "fd", descriptor->fd);
+    json_text(json, "path", file->path);
+    json_text(json, "kind", kinds[file->kind]);
     if (file->deleted)
         json_bool(json, "deleted", true);
     if (file->endpoint && (details & SHOW_ENDPOINTS))
-        json_string(json, "endpoint", file->endpoint);
+        json_text(json, "endpoint", file->endpoint);
     if ((details & SHOW_DEVICE) &&
         (file->kind == FILE_CHARACTER_DEVICE || file->kind == FILE_BLOCK_DEVICE)) {
         json_unsigned(json, "major", major(file->device));
@@ -168,16 +168,16 @@ static void write_descriptors(struct json_writer *json, const struct call *call,
 
 static void write_call_name(struct json_writer *json, const struct call *call) {
     if (call->syscall->name) {
-        json_string(json, "name", call->syscall->name);
+        json_text(json, "name", call->syscall->name);
     } else {
         char name[sizeof "syscall_0x" + DIGITS_ROOM] = "syscall_0x";
         put_binary_digits(name + strlen(name), call->number, 4, 1);
-        json_string(json, "name", name);
+        json_text(json, "name", name);
     }
     if (call->abi != ABI_64)
-        json_string(json, "abi", abi_short_name(call->abi));
+        json_text(json, "abi", abi_short_name(call->abi));
     if (call->resumes)
-        json_string(json, "resumes", call->resumes->name);
+        json_text(json, "resumes", call->resumes->name);
 }
 
 void json_print_call(struct text *text, struct text_stream *stream, const struct call *call) {
@@ -211,7 +211,7 @@ void json_print_signal(struct text *text, struct text_stream *stream, const stru
     const char *opener = event->kind == EVENT_SIGNAL ? OPENER("signal") : OPENER("stop");
     struct json_writer *json = begin_record(text, stream, opener, event->task);
     write_name(json, "name", signal_name(event->signal.number), event->signal.number);
-    json_integer(json, "number", event->signal.number);
+    json_signed(json, "number", event->signal.number);
     if (text->options->addresses)
         json_address(json, "address", event->signal.address);
     if (event->signal.info) {
@@ -227,9 +227,9 @@ void json_print_end(struct text *text, struct text_stream *stream, const struct 
     struct json_writer *json = begin_record(text, stream, OPENER("exit"), event->task);
     int status = event->task_end.status;
     if (event->task_end.reason == TASK_SUPERSEDED) {
-        json_integer(json, "superseded_by", event->task_end.successor->tid);
+        json_signed(json, "superseded_by", event->task_end.successor->tid);
     } else if (WIFEXITED(status)) {
-        json_integer(json, "status", WEXITSTATUS(status));
+        json_signed(json, "status", WEXITSTATUS(status));
     } else {
         write_name(json, "signal", signal_name(WTERMSIG(status)), WTERMSIG(status));
         json_bool(json, "core_dumped", WCOREDUMP(status));

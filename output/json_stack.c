@@ -3,14 +3,14 @@
 static void write_frame(struct json_writer *json, const struct location *location, uint32_t index) {
     const struct source_frame *frame = &location->frames[index];
     json_open_object(json, NULL);
-    json_string(json, "object", location->object);
+    json_text(json, "object", location->object);
     json_address(json, "offset", location->offset);
-    json_string(json, "function", frame->function);
-    json_string(json, "file", frame->file);
+    json_text(json, "function", frame->function);
+    json_text(json, "file", frame->file);
     if (frame->file)
         json_unsigned(json, "line", frame->line);
     else
-        json_null(json, "line");
+        json_none(json, "line");
     json_bool(json, "inlined", index + 1 < location->frame_count);
     json_close_object(json);
 }

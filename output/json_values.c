@@ -65,7 +65,7 @@ static void note_truncation(struct json_values *values, const struct json_group 
 
 static void write_number(struct json_writer *json, const char *key, const struct value *value) {
     if (value->radix == RADIX_SIGNED)
-        json_integer(json, key, (int64_t)value->number);
+        json_signed(json, key, (int64_t)value->number);
     else
         json_unsigned(json, key, value->number);
 }
@@ -93,7 +93,7 @@ static void write_scalar(struct json_values *values, const struct value *value) 
     switch (value->kind) {
     case VALUE_ADDRESS:
         if (!value->number) {
-            json_null(json, NULL);
+            json_none(json, NULL);
             break;
         }
         json_open_object(json, NULL);
@@ -107,7 +107,7 @@ static void write_scalar(struct json_values *values, const struct value *value) 
         if (value->kind == VALUE_CONSTANT)
             json_bytes(json, "name", value->text, value->length);
         else
-            json_null(json, "name");
+            json_none(json, "name");
         json_close_object(json);
         break;
     case VALUE_FLAGS:

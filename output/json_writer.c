@@ -20,9 +20,9 @@ char *json_put_seconds(char *at, uint64_t nanoseconds) {
     return put_nine_digits(at, (uint32_t)(nanoseconds % NS_PER_S));
 }
 
-void json_real(struct json_writer *json, const char *key, double value) {
+void json_double(struct json_writer *json, const char *key, double value) {
     if (!isfinite(value)) {
-        json_null(json, key);
+        json_none(json, key);
         return;
     }
     json_commit(json, json_place(json, key, 0));
@@ -128,11 +128,11 @@ void json_bytes(struct json_writer *json, const char *key, const char *bytes, si
     write_string(json, key, bytes, length, false);
 }
 
-void json_string(struct json_writer *json, const char *key, const char *text) {
+void json_text(struct json_writer *json, const char *key, const char *text) {
     if (text)
         json_bytes(json, key, text, strlen(text));
     else
-        json_null(json, key);
+        json_none(json, key);
 }
 
 void json_label(struct json_writer *json, const char *key, const char *text) {

@@ -2,7 +2,7 @@
 //
 // `key` names a member of an object, and is NULL for an element or a whole document. Keys are the
 // caller's own words, and are not escaped. The output is ASCII without control characters, `<` or
-// `>`, so it is safe on a terminal and inside an HTML script element.
+// `>`, so it is safe on a terminal and inside an HTML script element. Names avoid Jansson's.
 #pragma once
 
 #include "base/buffer.h"
@@ -70,7 +70,7 @@ static inline void json_key(struct json_writer *json, const char *key) {
     json->after_value = false;
 }
 
-static inline void json_null(struct json_writer *json, const char *key) {
+static inline void json_none(struct json_writer *json, const char *key) {
     json_raw(json, key, "null", 4);
 }
 
@@ -88,7 +88,7 @@ static inline void json_unsigned(struct json_writer *json, const char *key, uint
     json_commit(json, json_put_integer(json_place(json, key, JSON_NUMBER_ROOM), value, false));
 }
 
-static inline void json_integer(struct json_writer *json, const char *key, int64_t value) {
+static inline void json_signed(struct json_writer *json, const char *key, int64_t value) {
     json_commit(json, json_put_integer(json_place(json, key, JSON_NUMBER_ROOM),
                                        value < 0 ? -(uint64_t)value : (uint64_t)value, value < 0));
 }
@@ -98,9 +98,8 @@ static inline void json_seconds(struct json_writer *json, const char *key, uint6
     json_commit(json, json_put_seconds(json_place(json, key, JSON_NUMBER_ROOM), nanoseconds));
 }
 
-// null unless finite. Too slow for every call. Jansson has this name, and json_string, for its own
-// symbols.
-void json_real(struct json_writer *json, const char *key, double value) __asm__("json_write_real");
+// null unless finite. Too slow for every call.
+void json_double(struct json_writer *json, const char *key, double value);
 
 // "0x7f00"
 void json_address(struct json_writer *json, const char *key, uint64_t address);
@@ -109,8 +108,7 @@ void json_address(struct json_writer *json, const char *key, uint64_t address);
 void json_bytes(struct json_writer *json, const char *key, const char *bytes, size_t length);
 
 // The same for a C string; null for NULL.
-void json_string(struct json_writer *json, const char *key,
-                 const char *text) __asm__("json_write_string");
+void json_text(struct json_writer *json, const char *key, const char *text);
 
 // Always a string, for formats that demand one. A byte that is not UTF-8 reads `\xff`.
 void json_label(struct json_writer *json, const char *key, const char *text);

@@ -13,25 +13,35 @@ static void start_run(struct text *text, const struct run *run) {
         writer_fail(&text->shared.writer);
 }
 
+static inline void print_call(struct text *text, const struct event *event) {
+    const struct text_options *options = text->options;
+    struct task_state *state = state_of(text, event->task);
+    bool whole = event->kind == EVENT_CALL;
+    if (options->json) {
+        if (whole && !options->messages_only)
+            json_print_call(text, state->stream, event->call);
+    } else if (options->messages_only) {
+        text_note_personality(text, state, event->call);
+    } else if (whole) {
+        text_print_call(text, state, event);
+    } else {
+        text_print_entry(text, state, event->call);
+    }
+}
+
 static void text_consume(struct sink *sink, const struct event *event) {
     struct text *text = CONTAINER_OF(sink, struct text, sink);
     if (UNLIKELY(text->attached.threads) && event->kind != EVENT_TASK_START)
         text_announce_attached(text);
     switch (event->kind) {
     case EVENT_CALL_ENTRY:
-    case EVENT_CALL: {
-        struct task_state *state = state_of(text, event->task);
-        if (text->options->json) {
-            if (event->kind == EVENT_CALL && !text->options->messages_only)
-                json_print_call(text, state->stream, event->call);
-        } else if (text->options->messages_only)
-            text_note_personality(text, state, event->call);
-        else if (event->kind == EVENT_CALL)
-            text_print_call(text, state, event);
-        else
-            text_print_entry(text, state, event->call);
+        print_call(text, event);
         break;
-    }
+    case EVENT_CALL:
+        print_call(text, event);
+        if (UNLIKELY(++text->calls == text->options->call_limit))
+            text_announce_limit(text);
+        break;
     case EVENT_SIGNAL:
     case EVENT_GROUP_STOP:
         if (text->options->messages_only)

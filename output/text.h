@@ -37,6 +37,7 @@ struct text_options {
     unsigned quiet;      // enum quiet bits
     const pid_t *attach; // the tasks named by -p, as many as the run says; may be NULL
     enum pid_style pids;
+    uint64_t call_limit; // to say when it is reached; 0: none
     uint32_t result_column;
     enum clock_format clock;
     enum precision clock_precision;

@@ -154,13 +154,19 @@ static enum descriptor_detail detail_of(const struct file *file) {
     return strstr(file->path, "signalfd") ? SHOW_SIGNALFD : SHOW_PIDFD;
 }
 
+// The tracer has escaped it, but a saved trace may hold anything.
+static void append_endpoint(struct buffer *out, const char *endpoint) {
+    for (; *endpoint; endpoint++)
+        buffer_append_char(out, (char)(*endpoint >= ' ' && *endpoint <= '~' ? *endpoint : '?'));
+}
+
 void text_append_file(struct buffer *out, const struct file *file, const struct text_style *style) {
     unsigned shown = style->descriptors & (detail_of(file) | SHOW_PATH);
     if (!shown)
         return;
     buffer_append_char(out, '<');
     if (shown & SHOW_ENDPOINTS)
-        buffer_append_text(out, file->endpoint);
+        append_endpoint(out, file->endpoint);
     else
         text_append_escaped(out, file->path, strlen(file->path), style->hex, true);
     if (shown & SHOW_DEVICE) {

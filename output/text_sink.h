@@ -31,6 +31,7 @@ struct text {
     struct text_stream shared;
     DENSE_ARRAY(struct task_state) tasks;
     size_t living;
+    uint64_t calls;
     enum abi last_abi;
     struct {
         pid_t pid;
@@ -108,6 +109,7 @@ void text_print_call(struct text *text, struct task_state *state, const struct e
 // text_tasks.c
 
 void text_start_task(struct text *text, const struct task *task);
+void text_announce_limit(struct text *text);
 void text_announce_attached(struct text *text);
 void text_print_signal(struct text *text, const struct event *event);
 void text_end_task(struct text *text, const struct event *event);

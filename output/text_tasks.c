@@ -10,14 +10,23 @@
 #include <unistd.h>
 
 // Goes to standard error, in order with the trace if that goes there too.
-static void notify(struct text *text, pid_t tid, const char *what) {
+static void say(struct text *text, const char *message) {
     struct text_stream *stream = &text->shared;
-    if (stream->writer.fd != STDERR_FILENO) {
-        diag("Process %d %s", tid, what);
-        return;
-    }
-    buffer_printf(stream->open_task ? &stream->held : &stream->writer.buffer, "%s: Process %d %s\n",
-                  program_invocation_short_name, tid, what);
+    if (stream->writer.fd == STDERR_FILENO)
+        buffer_printf(stream->open_task ? &stream->held : &stream->writer.buffer, "%s: %s\n",
+                      program_invocation_short_name, message);
+    else
+        diag("%s", message);
+}
+
+static void notify(struct text *text, pid_t tid, const char *what) {
+    AUTO_FREE char *message = xasprintf("Process %d %s", tid, what);
+    say(text, message);
+}
+
+void text_announce_limit(struct text *text) {
+    if (!(text->options->quiet & QUIET_ATTACH))
+        say(text, "System call limit has been reached, detaching tracees");
 }
 
 void text_announce_attached(struct text *text) {

@@ -24,7 +24,7 @@ static bool shape_step(struct capture_step *step, const struct field *field,
     case TYPE_POINTER:
         if (type->plan)
             type->plan(step, detail);
-        return type->plan != NULL;
+        return type->plan && step->shape != CAPTURE_NOTHING;
     case TYPE_PATH:
     case TYPE_STRING:
         step->shape = CAPTURE_STRING;

@@ -46,7 +46,8 @@ struct type {
         void (*follow)(struct decoder *decoder, uint64_t address, uint64_t count);
     };
     // TYPE_POINTER: completes the step that copies all that `follow` reads. Without it, a call
-    // that passes such a pointer has to stop for the tracer.
+    // that passes such a pointer has to stop for the tracer, as it does if this sets the shape to
+    // CAPTURE_NOTHING.
     void (*plan)(struct capture_step *step, const struct detail *detail);
 };
 

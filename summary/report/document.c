@@ -10,7 +10,7 @@ static void write_name(struct json_writer *json, const char *key, const char *na
     if (name)
         json_label(json, key, name);
     else
-        json_null(json, key);
+        json_none(json, key);
 }
 
 static struct json_writer open_document(struct buffer *out, const struct grouping *grouping) {
@@ -57,7 +57,7 @@ static void write_groups(struct json_writer *json, const struct groups *groups,
             struct group_value value = groups_value(groups, rows[i], key);
             write_name(json, group_key_name(grouping->keys[key]), value.text);
             if (value.id)
-                json_integer(json, grouping->keys[key] == GROUP_PROCESS ? "pid" : "tid", value.id);
+                json_signed(json, grouping->keys[key] == GROUP_PROCESS ? "pid" : "tid", value.id);
         }
         write_totals(json, groups_totals(groups, rows[i]));
         totals_merge(&total, groups_totals(groups, rows[i]));
@@ -73,9 +73,9 @@ static void write_groups(struct json_writer *json, const struct groups *groups,
 static void write_measures(struct json_writer *json, const struct measure_name *names,
                            const struct measure *measures, size_t count, uint32_t runs) {
     for (size_t i = 0; i < count; i++) {
-        json_real(json, names[i].mean, measures[i].mean);
+        json_double(json, names[i].mean, measures[i].mean);
         if (runs > 1)
-            json_real(json, names[i].deviation, sqrt(measures[i].variance));
+            json_double(json, names[i].deviation, sqrt(measures[i].variance));
     }
 }
 
@@ -122,7 +122,7 @@ static void write_run(struct json_writer *json, const struct run_facts *run,
     if (WIFSIGNALED(end->status))
         write_name(json, "signal", signal_name(WTERMSIG(end->status)));
     else if (run->command[0])
-        json_integer(json, "exit_status", WEXITSTATUS(end->status));
+        json_signed(json, "exit_status", WEXITSTATUS(end->status));
     json_bool(json, "interrupted", end->interrupted);
     if (runs) {
         write_run_times(json, runs);
@@ -234,8 +234,8 @@ void document_write(struct buffer *out, const struct document *document) {
 
 static void write_thread(struct json_writer *json, const struct thread_view *thread) {
     json_open_object(json, NULL);
-    json_integer(json, "pid", thread->party.pid);
-    json_integer(json, "tid", thread->party.tid);
+    json_signed(json, "pid", thread->party.pid);
+    json_signed(json, "tid", thread->party.tid);
     json_label(json, "name", thread->party.name);
     if (thread->has_cpu)
         json_seconds(json, "cpu_seconds", thread->cpu);
@@ -272,7 +272,7 @@ static void write_significance(struct json_writer *json, const struct comparison
                                struct measure before, struct measure after) {
     enum significance significance = comparison_significance(comparison, before, after);
     if (significance == SIGNIFICANCE_UNKNOWN)
-        json_null(json, "beyond_noise");
+        json_none(json, "beyond_noise");
     else
         json_bool(json, "beyond_noise", significance == BEYOND_NOISE);
 }

@@ -41,10 +41,10 @@ static uint64_t cost_of(const struct budgets *budgets, const struct call *call,
 
 static void charge(struct budgets *budgets, struct account *account, const struct call *call) {
     uint64_t cost = cost_of(budgets, call, account->budget->metric);
-    label line = label_site(&budgets->labels, call->stack, SITE_LINE);
+    label line = label_call_site(&budgets->labels, call, SITE_LINE);
     struct spender *spender = DENSE_AT(account->by_line, line);
     if (!spender->function)
-        spender->function = label_site(&budgets->labels, call->stack, SITE_FUNCTION);
+        spender->function = label_call_site(&budgets->labels, call, SITE_FUNCTION);
     spender->spent += cost;
     account->spent += cost;
 }
@@ -52,8 +52,10 @@ static void charge(struct budgets *budgets, struct account *account, const struc
 static void budgets_consume(struct sink *sink, const struct event *event) {
     struct budgets *budgets = CONTAINER_OF(sink, struct budgets, sink);
     budgets->saw_calls |= event->kind == EVENT_CALL;
-    if (!counting_takes(&budgets->counting, event))
+    if (!counting_takes(&budgets->counting, event)) {
+        labels_follow(&budgets->labels, event);
         return;
+    }
     const struct call *call = event->call;
     for (size_t i = 0; i < budgets->count; i++)
         if (syscall_set_has(&budgets->accounts[i].budget->calls, call->abi, call->number))

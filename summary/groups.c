@@ -109,13 +109,13 @@ static uint32_t value_of(struct labels *labels, const struct call *call, enum gr
     case GROUP_ERRNO:
         return label_errno(labels, call);
     case GROUP_FUNCTION:
-        return label_site(labels, call->stack, SITE_FUNCTION);
+        return label_call_site(labels, call, SITE_FUNCTION);
     case GROUP_LINE:
-        return label_site(labels, call->stack, SITE_LINE);
+        return label_call_site(labels, call, SITE_LINE);
     case GROUP_LIBRARY:
-        return label_site(labels, call->stack, SITE_LIBRARY);
+        return label_call_site(labels, call, SITE_LIBRARY);
     default:
-        return label_site(labels, call->stack, SITE_STACK);
+        return label_call_site(labels, call, SITE_STACK);
     }
 }
 

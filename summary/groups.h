@@ -38,6 +38,11 @@ struct totals {
 };
 
 void totals_merge(struct totals *into, const struct totals *more);
+
+static inline uint64_t totals_average_size(const struct totals *totals) {
+    return (totals->bytes + totals->transfers / 2) / MAX(totals->transfers, 1);
+}
+
 uint64_t totals_percentile(const struct totals *totals, unsigned percent);
 
 enum group_order {

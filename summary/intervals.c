@@ -41,7 +41,7 @@ static void add_sample(struct intervals *self, const struct event *event) {
     if (call) {
         look.syscall = label_syscall(&self->labels, call);
         look.file = label_subject(&self->labels, call).file;
-        look.stack = label_site(&self->labels, call->stack, SITE_STACK);
+        look.stack = label_call_site(&self->labels, call, SITE_STACK);
         look.view.blocked_for = event->time - MIN(event->time, call->start);
     }
     APPEND(self->looks, self->current.thread_count, look);

@@ -50,6 +50,8 @@ static void rename_task(struct labels *labels, const struct task *task) {
 
 void labels_follow(struct labels *labels, const struct event *event) {
     const struct task *task = event->task;
+    if (event->kind == EVENT_RUN_START)
+        labels->launches = event->run->command[0] != NULL;
     if (event->kind == EVENT_TASK_START) {
         struct task_parties parties = {.process = process_of(labels, task), .alive = true};
         parties.thread = add_party(labels, task, task->tid);
@@ -147,6 +149,16 @@ label label_site(struct labels *labels, const struct stack *stack, enum site_for
     if (UNLIKELY(!*known))
         *known = describe_site(labels, stack, form);
     return *known;
+}
+
+label label_call_site(struct labels *labels, const struct call *call, enum site_form form) {
+    if (UNLIKELY(call->syscall->id == SYSCALL_execve) && labels->launches && !call->task->creator) {
+        if (!labels->launch_time)
+            labels->launch_time = call->start;
+        if (call->stack && call->start == labels->launch_time)
+            return label_of(labels, "[launch]");
+    }
+    return label_site(labels, call->stack, form);
 }
 
 static struct subject file_subject(struct labels *labels, const struct file *file) {

@@ -32,6 +32,8 @@ struct labels {
     DENSE_ARRAY(struct task_parties) by_slot;
     DENSE_ARRAY(label) by_file, by_site, by_errno;
     DENSE_ARRAY(struct syscall_facts) by_syscall;
+    bool launches;
+    uint64_t launch_time; // of the exec that starts the command; 0 until it is seen
     uint64_t unknown_number;
     label unknown_syscall; // the label of that number
     struct buffer scratch;
@@ -62,5 +64,7 @@ label label_syscall(struct labels *labels, const struct call *call);
 label label_errno(struct labels *labels, const struct call *call);
 // SITE_STACK has a line for each frame, innermost first; the rest name the nearest caller.
 label label_site(struct labels *labels, const struct stack *stack, enum site_form form);
+// The same, but the exec that starts the command has the site "[launch]": its stack is our own.
+label label_call_site(struct labels *labels, const struct call *call, enum site_form form);
 struct subject label_subject(struct labels *labels, const struct call *call);
 bool subject_is_terminal(const struct labels *labels, const struct subject *subject);

@@ -94,7 +94,7 @@ static void add_call(struct profiler *profiler, const struct call *call, bool co
         .call = call,
         .subject = label_subject(labels, call),
         .syscall = label_syscall(labels, call),
-        .line = label_site(labels, call->stack, SITE_LINE),
+        .line = label_call_site(labels, call, SITE_LINE),
         .parties = parties_of(labels, call->task),
         .amount = {1, call_errno(call) != 0, call->duration, call_bytes(call)},
     };

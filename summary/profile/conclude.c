@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_OPERATIONS = 100, OWN_ROW_PERCENT = 2 };
+enum { MOST_OPERATIONS = 100, OWN_ROW_PERCENT = 25 };
 
 // The most system time that stopping at a call adds.
 static const uint64_t STOP_COST = 10 * NS_PER_US;
@@ -15,17 +15,19 @@ enum reach { REACH_WORK, REACH_TRANSFERS, REACH_SLEEPS, REACH_ALL };
 static const struct {
     const char *name, *key;
     enum reach reach;
-    const char *verdict, *advice;
+    const char *verdict, *goes_to;
 } activities[ACTIVITY_COUNT] = {
-    [ACTIVITY_COMPUTING] = {"computing", "computing", REACH_WORK, "CPU-bound",
-                            " A CPU profiler such as perf will say where."},
-    [ACTIVITY_FILES] = {"file I/O", "file_io", REACH_WORK, "I/O-bound", ""},
-    [ACTIVITY_SYNCING] = {"syncing", "syncing", REACH_WORK, "I/O-bound", ""},
-    [ACTIVITY_NETWORK] = {"network", "network", REACH_TRANSFERS, "Network-bound", ""},
-    [ACTIVITY_PIPES] = {"pipes", "pipes", REACH_TRANSFERS, "Held up by a pipe or terminal", ""},
-    [ACTIVITY_OTHER_CALLS] = {"other calls", "other_calls", REACH_WORK, "Kernel-bound", ""},
-    [ACTIVITY_SLEEPING] = {"sleeping", "sleeping", REACH_SLEEPS, "Mostly asleep", ""},
-    [ACTIVITY_WAITING] = {"waiting", "waiting", REACH_ALL, "Mostly blocked", ""},
+    [ACTIVITY_COMPUTING] = {"computing", "computing", REACH_WORK, "CPU-bound", "computing"},
+    [ACTIVITY_FILES] = {"file I/O", "file_io", REACH_WORK, "I/O-bound", "file I/O"},
+    [ACTIVITY_SYNCING] = {"syncing", "syncing", REACH_WORK, "I/O-bound", "syncing files to disk"},
+    [ACTIVITY_NETWORK] = {"network", "network", REACH_TRANSFERS, "Network-bound", "sockets"},
+    [ACTIVITY_PIPES] = {"pipes", "pipes", REACH_TRANSFERS, "Pipe-bound", "pipes or the terminal"},
+    [ACTIVITY_OTHER_CALLS] = {"other calls", "other_calls", REACH_WORK, "Kernel-bound",
+                              "calls that are not I/O"},
+    [ACTIVITY_SLEEPING] = {"sleeping", "sleeping", REACH_SLEEPS, "Mostly asleep",
+                           "timers and events"},
+    [ACTIVITY_WAITING] = {"waiting", "waiting", REACH_ALL, "Mostly blocked",
+                          "locks, children or unanswered calls"},
 };
 
 const char *activity_name(enum activity activity) {
@@ -131,16 +133,18 @@ static void give_verdict(struct profile *profile) {
     enum activity first = profile->leading = largest_but(profile, ACTIVITY_COUNT);
     enum activity second = largest_but(profile, first);
     uint64_t disk = profile->split[ACTIVITY_FILES] + profile->split[ACTIVITY_SYNCING];
-    if (percent_of(profile, first) >= 50)
-        profile->verdict =
-            xasprintf("%s: %.0f%% of the time goes to %s.%s", activities[first].verdict,
-                      percent_of(profile, first), activities[first].name, activities[first].advice);
-    else
-        profile->verdict =
-            xasprintf("%s: %.0f%% of the time goes to %s, and %.0f%% to %s.",
-                      disk > profile->busy_time / 2 ? activities[ACTIVITY_FILES].verdict : "Mixed",
-                      percent_of(profile, first), activities[first].name,
-                      percent_of(profile, second), activities[second].name);
+    bool clear = percent_of(profile, first) >= 50;
+    const char *verdict = clear                           ? activities[first].verdict
+                          : disk > profile->busy_time / 2 ? activities[ACTIVITY_FILES].verdict
+                                                          : "Mixed";
+    struct buffer text = {0};
+    buffer_printf(&text, "%s: %.0f%% of the time goes to %s", verdict, percent_of(profile, first),
+                  activities[first].goes_to);
+    if (!clear)
+        buffer_printf(&text, ", and %.0f%% to %s", percent_of(profile, second),
+                      activities[second].goes_to);
+    buffer_append_char(&text, '.');
+    profile->verdict = buffer_text(&text);
 }
 
 static void list_operations(struct profiler *profiler, enum reach reach) {
@@ -156,10 +160,16 @@ static void list_operations(struct profiler *profiler, enum reach reach) {
         amount_add(&cell_at(&by_file, &key)->amount, &cell->amount);
     }
     // A line that visits many files is one operation, but for a file that stands out.
+    struct cells lines = {0};
+    for (uint32_t i = 0; i < by_file.keys.count; i++)
+        cells_add_across_files(&lines, &by_file.items[i]);
     struct cells rows = {0};
     for (uint32_t i = 0; i < by_file.keys.count; i++) {
         const struct cell *cell = &by_file.items[i];
-        if (cell->key.file && cell->amount.time > profile->busy_time / 100 * OWN_ROW_PERCENT)
+        struct cell_key key = cell->key;
+        key.file = NO_LABEL;
+        if (cell->key.file &&
+            cell->amount.time > cell_at(&lines, &key)->amount.time / 100 * OWN_ROW_PERCENT)
             cell_at(&rows, &cell->key)->amount = cell->amount;
         else
             cells_add_across_files(&rows, cell);
@@ -169,6 +179,7 @@ static void list_operations(struct profiler *profiler, enum reach reach) {
         APPEND(profile->operations, profile->operation_count,
                cell_operation(&rows.items[i], &profiler->labels));
     cells_free(&rows);
+    cells_free(&lines);
     cells_free(&by_file);
 }
 

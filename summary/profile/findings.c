@@ -8,33 +8,33 @@ static const struct rule {
     uint32_t least_per_file; // files with fewer such calls are left out
     uint32_t least;          // from one line
     const char *evidence;    // follows "N read calls"
-    bool gives_size;
+    const char *after_size;  // if not NULL, the average size and this follow
     const char *cure;
 } rules[HABIT_COUNT] = {
-    [HABIT_TINY_READS] = {"tiny-reads", 1, 500, "in sequence", true,
+    [HABIT_TINY_READS] = {"tiny-reads", 1, 500, "in a row, of", "each",
                           "Read through a buffer (fread, BufReader, bufio.Reader), or 64 KiB at a "
                           "time."},
-    [HABIT_TINY_WRITES] = {"tiny-writes", 1, 500, "in sequence", true,
+    [HABIT_TINY_WRITES] = {"tiny-writes", 1, 500, "in a row, of", "each",
                            "Write through a buffer (fwrite, BufWriter, bufio.Writer), and flush "
                            "less often."},
-    [HABIT_SYNC_PER_WRITE] = {"sync-per-write", 20, 20, "that each wait for the disk", true,
+    [HABIT_SYNC_PER_WRITE] = {"sync-per-write", 20, 20, "with only", "written before each",
                               "Sync once for a batch of writes. In a database, put many rows in "
                               "one transaction."},
-    [HABIT_REPEATED_STAT] = {"repeated-stat", 200, 200, "for a path that was just looked up", false,
+    [HABIT_REPEATED_STAT] = {"repeated-stat", 200, 200, "for a path that was just looked up", NULL,
                              "Keep the answer, or watch for changes with inotify."},
-    [HABIT_REPEATED_OPEN] = {"repeated-open", 100, 100, "for a path that was just opened", false,
+    [HABIT_REPEATED_OPEN] = {"repeated-open", 100, 100, "for a path that was just opened", NULL,
                              "Keep the file open, or keep what was read from it."},
     [HABIT_FAILED_PATH_SEARCH] = {"failed-path-search", 1, 200,
-                                  "that look for a name in one wrong place after another", false,
+                                  "that try a name in one wrong place after another", NULL,
                                   "Shorten the search path, put the usual directory first, or "
                                   "remember where each name was found."},
-    [HABIT_MMAP_CHURN] = {"mmap-churn", 16, 200, "that take back memory just given up", false,
+    [HABIT_MMAP_CHURN] = {"mmap-churn", 16, 200, "that take back memory just given up", NULL,
                           "Reuse the buffer or mapping. With glibc's malloc, raise "
                           "M_MMAP_THRESHOLD and M_TRIM_THRESHOLD."},
-    [HABIT_BUSY_POLL] = {"busy-poll", 1, 500, "in a tight loop that find nothing to do", false,
+    [HABIT_BUSY_POLL] = {"busy-poll", 1, 500, "in a tight loop that find nothing to do", NULL,
                          "Block until there is work: poll or epoll_wait with a time-out, or a "
                          "condition variable."},
-    [HABIT_FD_LEAK] = {"fd-leak", 1, 50, "whose descriptors were still open at the end", false,
+    [HABIT_FD_LEAK] = {"fd-leak", 1, 50, "whose descriptors were still open at the end", NULL,
                        "Close each descriptor when done with it, on error paths too."},
 };
 
@@ -42,9 +42,9 @@ static char *describe(const struct rule *rule, const struct operation *operation
     struct buffer text = {0};
     buffer_printf(&text, "%s %s calls %s", format_count(operation->calls).text, operation->syscall,
                   rule->evidence);
-    if (rule->gives_size)
-        buffer_printf(&text, ", for %s each",
-                      format_size(operation->bytes / operation->calls).text);
+    if (rule->after_size)
+        buffer_printf(&text, " %s %s", format_size(operation->bytes / operation->calls).text,
+                      rule->after_size);
     if (operation->time)
         buffer_printf(&text, " (%s)", format_time(operation->time).text);
     return buffer_text(&text);

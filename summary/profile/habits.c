@@ -13,6 +13,7 @@ enum {
     SMALL_COMMIT_WRITES = 16,
     SMALL_COMMIT_BYTES = 64 * 1024,
     LEAST_STREAK = 16,          // shorter runs are headers, retries and start-up
+    LEAST_REPEATS = 4,          // of a look-up; a careful program checks twice
     DESCRIPTOR_LIMIT = 1 << 20, // the kernel's default for fs.nr_open
 };
 
@@ -34,7 +35,7 @@ struct file_habits {
     uint64_t unsynced_bytes;
     uint32_t unsynced_writes;
     uint32_t looker, looker_syncs; // the process that last looked the path up, plus one
-    bool looked[2];                // by stat, and by open
+    uint8_t looks[2];              // by stat, and by open
     bool was_written, synchronous;
 };
 
@@ -60,7 +61,7 @@ static void blame(struct habits *habits, const struct seen_call *seen, enum habi
     struct cell *cell =
         cell_at(&habits->cells, &(struct cell_key){habit, seen->syscall, seen->line, file, 0});
     if (!cell->amount.calls)
-        cell->function = label_site(habits->labels, seen->call->stack, SITE_FUNCTION);
+        cell->function = label_call_site(habits->labels, seen->call, SITE_FUNCTION);
     amount_add(&cell->amount, amount);
 }
 
@@ -207,9 +208,9 @@ static void see_path(struct habits *habits, const struct seen_call *seen,
     uint32_t syncs = process_of(habits, seen)->syncs;
     if (file->looker != seen->parties.process + 1 || file->looker_syncs != syncs ||
         !follows_within(call, file->last_lookup, SOON))
-        memset(file->looked, 0, sizeof file->looked);
-    bool again = file->looked[opens];
-    file->looked[opens] = true;
+        memset(file->looks, 0, sizeof file->looks);
+    unsigned repeats = file->looks[opens];
+    file->looks[opens] = (uint8_t)MIN(repeats + 1, LEAST_REPEATS + 1);
     file->looker = seen->parties.process + 1;
     file->looker_syncs = syncs;
     file->last_lookup = call->start + call->duration;
@@ -217,8 +218,10 @@ static void see_path(struct habits *habits, const struct seen_call *seen,
         file->synchronous = seen->subject.kind == FILE_REGULAR && (open_flags(call) & O_DSYNC);
         file->transfers.length = 0;
     }
-    if (again && seen->subject.kind == FILE_REGULAR)
-        blame(habits, seen, opens ? HABIT_REPEATED_OPEN : HABIT_REPEATED_STAT, path, &seen->amount);
+    struct amount wasted = seen->amount;
+    wasted.calls = repeats == LEAST_REPEATS ? LEAST_REPEATS : 1;
+    if (repeats >= LEAST_REPEATS && seen->subject.kind == FILE_REGULAR)
+        blame(habits, seen, opens ? HABIT_REPEATED_OPEN : HABIT_REPEATED_STAT, path, &wasted);
 }
 
 static void see_memory(struct habits *habits, const struct seen_call *seen,
@@ -270,7 +273,7 @@ static void note_opening(void *context, int fd, bool created) {
     const struct seen_call *seen = visit->seen;
     if (!created || fd < 0 || fd >= DESCRIPTOR_LIMIT)
         return;
-    label function = label_site(visit->habits->labels, seen->call->stack, SITE_FUNCTION);
+    label function = label_call_site(visit->habits->labels, seen->call, SITE_FUNCTION);
     struct process_habits *process = process_of(visit->habits, seen);
     *DENSE_AT(process->descriptors, (size_t)fd) =
         (struct opening){seen->syscall, seen->line, function, seen->subject.file};

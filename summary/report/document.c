@@ -39,7 +39,7 @@ static void write_amounts(struct json_writer *json, uint64_t calls, uint64_t err
 
 static void write_totals(struct json_writer *json, const struct totals *totals) {
     write_amounts(json, totals->calls, totals->errors, totals->time, totals->bytes);
-    json_unsigned(json, "average_bytes", totals->bytes / MAX(totals->transfers, 1));
+    json_unsigned(json, "average_bytes", totals_average_size(totals));
     json_seconds(json, "p50_seconds", totals_percentile(totals, 50));
     json_seconds(json, "p99_seconds", totals_percentile(totals, 99));
     json_seconds(json, "max_seconds", totals->longest);

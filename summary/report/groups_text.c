@@ -3,16 +3,16 @@
 #include "summary/report/text.h"
 
 void table_key_columns(struct table *table, const struct grouping *grouping) {
-    // "other" and "total" need a place on the row's own line.
-    if (grouping->keys[0] == GROUP_STACK)
-        table_column(table, COLUMN_NAMES, "");
-    for (size_t i = 0; i < grouping->count; i++)
-        table_column(table, grouping->keys[i] == GROUP_STACK ? COLUMN_LINES : COLUMN_NAMES,
-                     group_key_name(grouping->keys[i]));
+    for (size_t i = 0; i < grouping->count; i++) {
+        // A stack goes under its row. Its column holds only the heading, "other" and "total".
+        table_column(table, COLUMN_NAMES, group_key_name(grouping->keys[i]));
+        if (grouping->keys[i] == GROUP_STACK)
+            table_column(table, COLUMN_LINES, "");
+    }
 }
 
 void table_key(struct table *table, enum group_key key, struct group_value value) {
-    if (key == GROUP_STACK && table->kinds[table->cell_count % table->column_count] != COLUMN_LINES)
+    if (key == GROUP_STACK)
         table_name(table, "");
     AUTO_FREE char *text = value.id             ? xasprintf("%s (%d)", value.text, value.id)
                            : value.text         ? xstrdup(value.text)
@@ -38,8 +38,8 @@ static void add_totals(struct table *table, const struct totals *totals) {
     table_figure(table, totals->errors ? format_count(totals->errors) : format_figure("-"));
     table_figure(table, totals->calls ? format_time(totals->time) : blank);
     table_figure(table, totals->transfers ? format_size(totals->bytes) : format_figure("-"));
-    table_figure(table, totals->transfers ? format_size(totals->bytes / totals->transfers)
-                                          : format_figure("-"));
+    table_figure(table,
+                 totals->transfers ? format_size(totals_average_size(totals)) : format_figure("-"));
     table_figure(table, totals->calls ? format_time(totals_percentile(totals, 50)) : blank);
     table_figure(table, totals->calls ? format_time(totals_percentile(totals, 99)) : blank);
     table_figure(table, totals->calls ? format_time(totals->longest) : blank);

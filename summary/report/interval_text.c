@@ -43,7 +43,8 @@ static void render_threads(struct screen *screen, const struct interval *interva
         table_figure(&table,
                      thread->syscall ? format_time(thread->blocked_for) : (struct figure){""});
         table_name(&table, thread->file ? thread->file : "");
-        table_name(&table, thread->stack ? thread->stack : "");
+        bool repeats = i && thread->stack == thread[-1].stack;
+        table_name(&table, !thread->stack ? "" : repeats ? "(the same stack)" : thread->stack);
     }
     if (interval->thread_count)
         screen_section(screen);

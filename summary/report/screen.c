@@ -56,8 +56,10 @@ void append_cut(struct buffer *out, const char *shown, size_t width) {
     static const char mark[] = "...";
     size_t length = strlen(shown);
     if (length > width && width >= sizeof mark) {
+        size_t head = strchr(shown, '/') ? 0 : (width - strlen(mark)) / 2;
+        buffer_append(out, shown, head);
         buffer_append_text(out, mark);
-        shown += length - (width - strlen(mark));
+        shown += length - (width - strlen(mark) - head);
     }
     buffer_append_text(out, shown);
 }

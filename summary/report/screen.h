@@ -19,9 +19,9 @@ void screen_section(struct screen *screen);
 void screen_emphasise(struct screen *screen, bool on);
 // Our own words, wrapped. Lines after the first line up behind `lead`.
 void screen_paragraph(struct screen *screen, const char *lead, const char *text);
-// A line of text that append_shown made. It loses its start if it is too long.
+// A line of text that append_shown made. It is cut to fit.
 void screen_line(struct screen *screen, const char *lead, const char *shown);
-// Appends at most `width` characters, keeping the end of the text.
+// Appends at most `width` characters, leaving out a path's start or another name's middle.
 void append_cut(struct buffer *out, const char *shown, size_t width);
 // "app.c:12 in parse", as append_shown would. The function is left out if the line names it.
 void append_site(struct buffer *out, const char *line, const char *function);

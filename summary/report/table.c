@@ -86,6 +86,28 @@ static struct layout lay_out(const struct table *table, size_t columns) {
     return layout;
 }
 
+static void flush_line(struct screen *screen, struct buffer *line) {
+    if (line->length)
+        screen_line(screen, under_row, buffer_text(line));
+    line->length = 0;
+}
+
+// Names share a line while they fit.
+static void render_below(const struct table *table, const struct layout *layout, char **cells,
+                         struct screen *screen) {
+    AUTO_BUFFER struct buffer line = {0};
+    for (size_t column = 0; column < table->column_count; column++) {
+        char *rest = cells[column];
+        for (const char *text; layout->below[column] && (text = strsep(&rest, "\n")) && *text;) {
+            if (table->kinds[column] == COLUMN_LINES ||
+                strlen(under_row) + line.length + strlen("  ") + strlen(text) > screen->columns)
+                flush_line(screen, &line);
+            buffer_printf(&line, "%s%s", line.length ? "  " : "", text);
+        }
+    }
+    flush_line(screen, &line);
+}
+
 static void render_row(const struct table *table, const struct layout *layout, char **cells,
                        struct screen *screen) {
     struct buffer *out = screen->out;
@@ -104,12 +126,7 @@ static void render_row(const struct table *table, const struct layout *layout, c
     while (out->length > start && out->data[out->length - 1] == ' ')
         out->length--;
     buffer_append_char(out, '\n');
-    for (size_t column = 0; column < table->column_count; column++) {
-        char *rest = cells[column];
-        for (const char *line; layout->below[column] && (line = strsep(&rest, "\n"));)
-            if (*line)
-                screen_line(screen, under_row, line);
-    }
+    render_below(table, layout, cells, screen);
 }
 
 void table_render(struct table *table, struct screen *screen) {

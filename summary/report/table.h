@@ -1,6 +1,6 @@
 // Columns of figures and names. Zero-initialise, add the columns, and then the cells row by row.
 //
-// Where the screen is too narrow, names lose their start, and then move to a line of their own.
+// Where the screen is too narrow, names are cut, and then move to a line of their own.
 #pragma once
 
 #include "summary/report/screen.h"

@@ -151,9 +151,15 @@ static inline void push_group(struct text_writer *writer, enum value_kind kind,
         writer->out->length};
 }
 
+static enum constant_style style_within(const struct text_writer *writer, const struct value *group,
+                                        enum constant_style usual) {
+    return group->options & VALUE_KEEPS_STYLE ? writer->group->constants : usual;
+}
+
 // A comment or a note attaches to the value before it.
 static void open_remark(struct text_writer *writer, const struct value *value) {
-    push_group(writer, value->kind, style_of(writer, value), CONSTANTS_NAMED);
+    push_group(writer, value->kind, style_within(writer, value, style_of(writer, value)),
+               CONSTANTS_NAMED);
     append_mark(writer->out, &notations[value->kind].opener);
 }
 
@@ -168,7 +174,7 @@ static void open_symbolic(struct text_writer *writer, const struct value *value)
         append_introduction(writer);
     else
         writer->emitter.emit(&writer->emitter, value->raw);
-    push_group(writer, VALUE_SYMBOLIC, CONSTANTS_NAMED, style);
+    push_group(writer, VALUE_SYMBOLIC, style_within(writer, value, CONSTANTS_NAMED), style);
     if (style == CONSTANTS_VERBOSE)
         append_mark(writer->out, &notations[VALUE_COMMENT].opener);
 }
@@ -222,10 +228,17 @@ static NEVER_INLINE void write_named(struct text_writer *writer, const struct va
     writers[value->kind](writer, value);
 }
 
+static bool is_left_out(const struct text_group *group, const struct value *value) {
+    if (group->constants == CONSTANTS_RAW)
+        return value->options & VALUE_ONLY_NAMED;
+    return (value->options & VALUE_ONLY_RAW) && value->kind >= VALUE_STRUCT;
+}
+
 static void write_value(struct emitter *emitter, const struct value *value) {
     struct text_writer *writer = CONTAINER_OF(emitter, struct text_writer, emitter);
     const struct text_group *group = writer->group;
-    if (UNLIKELY(value->options & VALUE_ONLY_NAMED) && group->constants == CONSTANTS_RAW) {
+    if (UNLIKELY(value->options & (VALUE_ONLY_NAMED | VALUE_ONLY_RAW)) &&
+        is_left_out(group, value)) {
         if (value->kind >= VALUE_STRUCT)
             push_group(writer, value->kind, CONSTANTS_RAW, CONSTANTS_RAW);
     } else if (group->next.naming + (value->options & VALUE_IS_LABELLED) >= NAME_ALWAYS &&

@@ -44,9 +44,12 @@ enum value_option {
     VALUE_ALWAYS_NAMED = 1 << 5, // -X does not apply
     VALUE_SELF_NAMING = 1 << 6,  // a symbolic value whose phrase, alone, replaces `name=`
     VALUE_ONLY_NAMED = 1 << 7,   // named under -X verbose too, and left out under -X raw
-    // Syntax that is left out where the raw value is shown too. Only strings use this bit
-    // otherwise.
-    VALUE_WHEN_ALONE = VALUE_IS_TRUNCATED,
+
+    // These share bits with the options of strings and descriptors.
+    VALUE_WHEN_ALONE = 1 << 1, // syntax that is left out where the raw value is shown too
+    VALUE_ONLY_RAW = 1 << 2,   // a group that is shown only under -X raw
+    VALUE_KEEPS_STYLE =
+        1 << 3, // a symbolic or ONLY_NAMED group whose constants -X still applies to
 };
 
 struct value {

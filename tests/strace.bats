@@ -160,3 +160,38 @@ check_namespaces() {
     kill -KILL "$(tracer_of "$worker")"
     await has_ended "$worker"
 }
+
+# Usage: real_trace TRACER COMMAND...
+# Leaves out the calls whose data varies from run to run, and rseq, which strace 6.1 does not decode.
+real_trace() {
+    rm -rf work && mkdir work && seq 3000 >work/in
+    (cd work && env -i PATH=/usr/bin PYTHONHASHSEED=0 PERL_HASH_SEED=0 setarch -R "$1" -f -a0 -o ../log \
+        -e 'trace=!rseq,getrandom,sysinfo,fstatfs' "${@:2}" </dev/null >/dev/null)
+    sed -E "s/\b$(awk '{ print $1; exit }' log)\b/PID/g; s/^PID +//; s/0x[0-9a-f]{6,}/ADDRESS/g
+            s/(tv_[nu]?sec=)[0-9]+/\1TIME/g; s, /\* [0-9]{4}-[-0-9T:.+]+ \*/,,g
+            s/^(read\([0-9]+, )\".*\"(, 4\))/\1SEED\2/" log
+}
+
+@test "ten real programs give the installed strace's trace" {
+    local reference command
+    reference=$(PATH=${PATH#*:} command -v strace)
+    while read -r command; do
+        echo "$command"
+        eval "set -- $command"
+        real_trace "$reference" "$@" >expected
+        real_trace "$TRAPLINE" "$@" >actual
+        (($(wc -l <expected) > 30))
+        diff expected actual
+    done <<'END'
+ls -l /usr/include/linux
+find /usr/include/linux -size +9 -name '*.h'
+tar cf out.tar -C /usr/include asm-generic
+sort -o out in
+cp -a in out
+grep -rn EPERM /usr/include/asm-generic
+bash -c 'echo 1 >out; read -r line <out; ulimit -n; umask'
+jq -s add in
+perl -MPOSIX -e 'print strftime("%Y", gmtime 0)'
+python3 -Bc 'import select, socket; a, b = socket.socketpair(); a.send(b"x"); select.select([b], [], [])'
+END
+}

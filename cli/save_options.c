@@ -25,6 +25,26 @@ bool handle_load(struct settings *settings, const char *argument, struct error *
     return take_file_name(&settings->save.load, argument, error);
 }
 
+bool handle_export(struct settings *settings, const char *argument, struct error *error) {
+    struct export_request request;
+    if (!export_parse(&request, argument, error))
+        return false;
+    APPEND(settings->save.exports, settings->save.export_count, request);
+    return true;
+}
+
+bool handle_weight(struct settings *settings, const char *argument, struct error *error) {
+    settings->save.weight_given = true;
+    return weight_parse(&settings->save.weight, argument, error);
+}
+
+static bool has_weighted_export(const struct save_settings *save) {
+    for (size_t i = 0; i < save->export_count; i++)
+        if (export_is_weighted(save->exports[i].format))
+            return true;
+    return false;
+}
+
 // The option that would act on a live program, or NULL.
 static const char *live_option(const struct settings *settings) {
     const struct tracer_config *tracer = &settings->tracer;
@@ -108,6 +128,8 @@ static bool check_named_files(const struct settings *settings, struct error *err
     if (settings->output && !settings->separate_files && !output_is_command(settings->output))
         APPEND(files, count, (struct named_file){"-o", settings->output, false});
     APPEND(files, count, (struct named_file){"--save", save->file, true});
+    for (size_t i = 0; i < save->export_count; i++)
+        APPEND(files, count, (struct named_file){"--export", save->exports[i].path, true});
     return check_files(files, count, error);
 }
 
@@ -118,6 +140,10 @@ bool settle_saving(struct settings *settings, struct error *error) {
                     live_option(settings));
     if (save->file && settings->sweep.wanted)
         return fail(error, "--save records one run, so it excludes --sweep");
+    if (settings->sweep.wanted && count_exports(save, EXPORT_HTML) < save->export_count)
+        return fail(error, "a sweep exports only html");
+    if (save->weight_given && !has_weighted_export(save))
+        return fail(error, "--weight needs --export with html, folded, callgrind or dot");
     // As for a command.
     if (save->load && settings->output && !settings->quiet_given)
         settings->text.quiet |= QUIET_ATTACH | QUIET_CHILD_ATTACH | QUIET_PERSONALITY;

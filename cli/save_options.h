@@ -3,5 +3,5 @@
 
 #include "cli/options.h"
 
-option_handler handle_save, handle_load;
+option_handler handle_save, handle_load, handle_export, handle_weight;
 bool settle_saving(struct settings *settings, struct error *error);

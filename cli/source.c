@@ -26,6 +26,11 @@ static bool check_detail(const char *path, const struct detail *has, const struc
         return lacks(path, "whole arrays and environments", "-v", error);
     if (needs->whole_transfers && !has->whole_transfers)
         return lacks(path, "whole reads and writes", "--read=SET or --write=SET", error);
+    unsigned missing = needs->identities & ~has->identities;
+    if (missing & IDENTIFY_OUTER_PIDS)
+        return lacks(path, "translated pids", "--pidns-translation", error);
+    if (missing & IDENTIFY_NAMESPACES)
+        return lacks(path, "namespaces", "-e namespace=new", error);
     return needs->string_limit <= has->string_limit ||
            fail(error,
                 "'%s' holds only %" PRIu32 " bytes of each string; add -s %" PRIu32
@@ -71,7 +76,8 @@ static bool check_recording(const char *path, const struct saved_trace *trace,
 }
 
 // Returns a wait status, which says whether the reports succeeded, and not how the command did.
-static int replay(const char *path, const struct tracer_config *config) {
+static int replay(const struct save_settings *save, const struct tracer_config *config) {
+    const char *path = save->load;
     struct error error;
     const struct run_end *end = NULL;
     bool succeeded = false;
@@ -84,6 +90,8 @@ static int replay(const char *path, const struct tracer_config *config) {
     };
     struct saved_trace *trace = saved_trace_open(path, &error);
     if (trace && check_recording(path, trace, config, &error)) {
+        if (count_exports(save, EXPORT_HTML))
+            narrowing.detail.stacks = saved_trace_run(trace)->detail.stacks;
         succeeded = saved_trace_play(trace, narrowing_start(&narrowing));
         end = saved_trace_end(trace);
     } else {
@@ -103,7 +111,7 @@ int produce_events(const struct settings *settings, const struct tracer_config *
     pid_t reader = fork();
     if (reader == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        exit_like(replay(settings->save.load, config));
+        exit_like(replay(&settings->save, config));
     }
     int status = W_EXITCODE(EXIT_FAILURE, 0);
     if (reader < 0 || TEMP_FAILURE_RETRY(waitpid(reader, &status, 0)) < 0)

@@ -43,6 +43,7 @@ enum word {
     WORD_ABI,
     WORD_TAMPERING,
     WORD_RESUMES,
+    WORD_IDENTIFIED,
     WORD_COUNT
 };
 
@@ -68,9 +69,11 @@ static const uint8_t saved_end_reasons[] = {TASK_FINISHED, TASK_DETACHED, TASK_S
 static const uint8_t saved_file_kinds[] = {
     FILE_OTHER,        FILE_REGULAR, FILE_DIRECTORY, FILE_CHARACTER_DEVICE,
     FILE_BLOCK_DEVICE, FILE_PIPE,    FILE_SOCKET};
-// For these two, the index is the number of a bit.
+// For these three, the index is the number of a bit.
 static const uint8_t saved_tamperings[] = {TAMPERED_RESULT, TAMPERED_MEMORY, TAMPERED_DELAY,
                                            TAMPERED_LENGTH};
+static const uint8_t saved_identities[] = {IDENTIFY_NAMES, IDENTIFY_OUTER_PIDS,
+                                           IDENTIFY_NAMESPACES};
 static const uint8_t saved_details[] = {
     offsetof(struct detail, memory),        offsetof(struct detail, paths),
     offsetof(struct detail, unabbreviated), offsetof(struct detail, whole_transfers),

@@ -33,6 +33,13 @@ static uint64_t code_of(const uint8_t *codes, unsigned value) {
     return code;
 }
 
+static uint64_t bits_of(const uint8_t *codes, size_t count, unsigned flags) {
+    uint64_t bits = 0;
+    for (size_t bit = 0; flags && bit < count; bit++)
+        bits |= flags & codes[bit] ? 1U << bit : 0;
+    return bits;
+}
+
 static uint32_t task_number(const struct saver *saver, const struct task *task) {
     return saver->task_numbers.items[task->slot];
 }
@@ -71,6 +78,20 @@ static void put_descriptors(struct buffer *out, struct descriptor_list list, uin
     }
 }
 
+static void put_identities(struct buffer *out, const struct identities *identities) {
+    put_number(out, identities->count);
+    for (uint32_t i = 0; i < identities->count; i++) {
+        put_signed(out, (uint64_t)identities->pids[i].pid);
+        put_signed(out, (uint64_t)identities->pids[i].outer);
+        put_text(out, identities->pids[i].name);
+    }
+    put_number(out, NAMESPACE_KINDS);
+    for (size_t kind = 0; kind < NAMESPACE_KINDS; kind++) {
+        put_text(out, namespace_name(kind));
+        put_number(out, identities->namespaces[kind]);
+    }
+}
+
 static void put_words(struct buffer *out, const struct call *call, uint64_t *earlier) {
     uint64_t words[WORD_COUNT];
     words[WORD_RESULT] = (uint64_t)call->result;
@@ -80,9 +101,8 @@ static void put_words(struct buffer *out, const struct call *call, uint64_t *ear
     words[WORD_OUTCOME] = code_of(saved_outcomes, call->outcome);
     words[WORD_ANNOUNCED] = call->announced;
     words[WORD_ABI] = code_of(saved_abis, call->abi);
-    words[WORD_TAMPERING] = 0;
-    for (size_t bit = 0; call->tampering && bit < COUNT_OF(saved_tamperings); bit++)
-        words[WORD_TAMPERING] |= call->tampering & saved_tamperings[bit] ? 1U << bit : 0;
+    words[WORD_TAMPERING] = bits_of(saved_tamperings, COUNT_OF(saved_tamperings), call->tampering);
+    words[WORD_IDENTIFIED] = call->identities != NULL;
     words[WORD_RESUMES] =
         call->resumes ? (uint64_t)syscall_number(call->abi, call->resumes->id) + 1 : 0;
 
@@ -109,6 +129,8 @@ static void put_call(struct saver *saver, const struct call *call, uint64_t time
         put_memory(saver, call, call->memory[phase]);
         put_descriptors(out, call->descriptors[phase], &history->file[phase]);
     }
+    if (UNLIKELY(call->identities))
+        put_identities(out, call->identities);
     put_signed(&saver->columns[COLUMN_GAPS], call->start - saver->time);
     put_number(&saver->columns[COLUMN_DURATIONS], call->duration);
     put_signed(&saver->columns[COLUMN_LAGS], time - call->start - call->duration);
@@ -129,6 +151,7 @@ static void put_run(struct buffer *out, const struct run *run, const struct save
         details |= (unsigned)((const bool *)&run->detail)[saved_details[bit]] << bit;
     put_number(out, details);
     put_number(out, run->detail.string_limit);
+    put_number(out, bits_of(saved_identities, COUNT_OF(saved_identities), run->detail.identities));
     put_number(out, scope->sample_interval);
     put_number(out, COUNT_OF(saved_abis));
     for (size_t code = 0; code < COUNT_OF(saved_abis); code++) {
@@ -192,6 +215,9 @@ static void put_signal(struct buffer *out, const struct event *event) {
     put_number(out, event->signal.info ? sizeof(siginfo_t) : 0);
     if (event->signal.info)
         buffer_append(out, event->signal.info, sizeof(siginfo_t));
+    put_number(out, event->signal.identities != NULL);
+    if (event->signal.identities)
+        put_identities(out, event->signal.identities);
 }
 
 static void put_sample(struct saver *saver, struct buffer *out, const struct event *event) {

@@ -1,0 +1,53 @@
+#include "summary/report/export/links.h"
+
+#include "base/alloc.h"
+
+#include <stdlib.h>
+
+uint32_t links_add(struct links *links, struct link link) {
+    const uint32_t key[] = {link.from, link.to, link.mark};
+    uint32_t index = intern(&links->keys, key, sizeof key);
+    if (index == links->count)
+        APPEND(links->items, links->count, link);
+    else
+        cost_add(&links->items[index].cost, &link.cost);
+    return index;
+}
+
+void links_grow_tree(struct links *links, const struct routes *routes) {
+    for (uint32_t i = 0; i < routes->count; i++) {
+        const struct route *route = &routes->items[i];
+        uint32_t node = TREE_TOP;
+        for (size_t step = 0; step < route->length; step++) {
+            struct function function = routes_function(routes, route->steps[step].function);
+            node = links_add(links, (struct link){node, function.name, function.kind, route->cost});
+        }
+    }
+}
+
+uint32_t *links_ranked(const struct links *links, enum weight weight) {
+    AUTO_FREE uint64_t *scores = xcalloc((size_t)links->count + 1, sizeof *scores);
+    for (uint32_t i = 0; i < links->count; i++)
+        scores[i] = cost_weight(&links->items[i].cost, weight);
+    return rank_by_score(scores, links->count);
+}
+
+void links_free(struct links *links) {
+    interner_free(&links->keys);
+    free(links->items);
+}
+
+static int compare_scores(const void *left, const void *right, void *context) {
+    const uint64_t *scores = context;
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+    return scores[a] > scores[b] || (scores[a] == scores[b] && a < b) ? -1 : a != b;
+}
+
+uint32_t *rank_by_score(const uint64_t *scores, uint32_t count) {
+    uint32_t *order = xcalloc((size_t)count + 1, sizeof *order);
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = i;
+    qsort_r(order, count, sizeof *order, compare_scores, (void *)scores);
+    return order;
+}

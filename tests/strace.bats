@@ -169,7 +169,7 @@ real_trace() {
         -e 'trace=!rseq,getrandom,sysinfo,fstatfs' "${@:2}" </dev/null >/dev/null)
     sed -E "s/\b$(awk '{ print $1; exit }' log)\b/PID/g; s/^PID +//; s/0x[0-9a-f]{6,}/ADDRESS/g
             s/(tv_[nu]?sec=)[0-9]+/\1TIME/g; s, /\* [0-9]{4}-[-0-9T:.+]+ \*/,,g
-            s/^(read\([0-9]+, )\".*\"(, 4\))/\1SEED\2/" log
+            s/^(getppid.. = ).*/\1PID/; s/^(read\([0-9]+, )\".*\"(, 4\))/\1SEED\2/" log
 }
 
 @test "ten real programs give the installed strace's trace" {

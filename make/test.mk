@@ -11,7 +11,7 @@ CASES := $(call built,$(call programs_in,tests/cases))
 # all of their kind.
 UNIT_SOURCES := $(wildcard tests/unit/*_test.c)
 ALL_SUITES := $(addprefix tests/cases/,ptrace seccomp patch container) $(wildcard tests/*.bats) $(UNIT_SOURCES)
-suites_named = $(or $(filter tests/$1.bats tests/unit/$1_test.c tests/unit/$1.c tests/$1/% $1, \
+suites_named = $(or $(filter tests/$1.bats tests/unit/$1_test.c tests/unit/$1.c tests/cases/$1 tests/$1/% $1, \
 	$(ALL_SUITES)),$(error no test suite is named $1))
 SUITES := $(if $(ONLY),$(foreach name,$(ONLY),$(call suites_named,$(name))),$(ALL_SUITES))
 UNIT_TESTS := $(call built,$(filter %.c,$(SUITES)))

@@ -73,10 +73,12 @@ static void on_entry(struct thread *thread, const call_info *info) {
         if (watch->reported || watch->injected)
             call->stack = unwind_stopped(thread);
         call_entered(thread, &thread->stop.fault);
-        call_announce(thread);
     }
     if (watch->injected)
         tamper_entry(thread, info->op == PTRACE_SYSCALL_INFO_SECCOMP);
+    if (call->tampering & TAMPERED_MEMORY)
+        memory_capture(thread, PHASE_ENTRY, info->stack_pointer);
+    call_announce(thread);
     slot_grant_allowance(thread);
     bool runs = !tamper_skips(&thread->stop.fault);
     bool guarded = runs && guard_entry(thread);

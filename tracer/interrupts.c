@@ -38,6 +38,7 @@ static void consider_ending(struct tracer *tracer, struct interrupts *interrupts
         number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT;
     // A shell starts background jobs with SIGINT ignored, but it is the only way to end an attach.
     bool muted = ours.sa_handler == SIG_IGN && (number == SIGHUP || command_lives(tracer));
+    muted |= !tracer->command && tracer->config->interruption == INTERRUPT_UNLESS_HANDLED;
     if (!asks_to_end || muted)
         return;
     uint64_t grace = 0;

@@ -106,8 +106,11 @@ void call_returned(struct thread *thread, uint64_t time, struct exit_evidence ev
     if (!watch_of(thread)->reported)
         return;
     report_call(thread, EVENT_CALL, time);
-    if (UNLIKELY(++thread->tracer->reported_calls == thread->tracer->config->call_limit))
-        thread->tracer->must_end = true;
+    struct tracer *tracer = thread->tracer;
+    if (UNLIKELY(tracer->config->call_limit)) {
+        tracer->must_end |= ++tracer->reported_calls == tracer->config->call_limit;
+        report_flush(tracer); // a sink that selects calls keeps its own count
+    }
 }
 
 void call_returned_at_stop(struct thread *thread) {

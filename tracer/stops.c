@@ -16,6 +16,7 @@
 
 #include <sys/ptrace.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 enum { CALL_STOP_SIGNAL = SIGTRAP | 0x80 };
 
@@ -63,6 +64,12 @@ static void on_signal(struct thread *thread, int number) {
         dispatch_replace_filter(thread);
         thread_resume(thread, 0);
         return;
+    }
+    // An injected signal seems to come from the kernel, not from us.
+    if (number == thread->stop.fault.signal && info.si_code == SI_TKILL &&
+        (info.si_pid == getpid() || !info.si_pid)) {
+        info = (siginfo_t){.si_signo = number, .si_code = SI_KERNEL};
+        ptrace(PTRACE_SETSIGINFO, thread->task.tid, NULL, &info);
     }
     bool dispatched = dispatch_take_signal(thread, &info);
     bool ours = rescue_finish(thread, dispatched ? NULL : &info) || dispatched;

@@ -46,8 +46,8 @@ __asm__(".macro begin cfi=1\n"
         "begin; syscall; 1: syscall; ret; .fill 5, 1, 0xcc; 2: .fill 6, 1, 0xcc; end shared, 0\n"
         "begin; 2: mov $15, %edx; mov %edx, %eax; 1: syscall; ret; end copied_number, 1, 15\n"
         "begin; mov %edi, %eax; 2: mov $110, %r8d; 1: syscall; ret; end prefixed_mov, 1\n"
-        "begin; mov %edi, %eax; movl $110, -0x48(%rdx); 2: 1: syscall; ret; end store\n"
-        "begin; mov $1, %eax; mov (%rdi), %edi; 2: 1: syscall; ret; end load\n"
+        "begin; mov %edi, %eax; 2: movl $110, -0x48(%rdx); 1: syscall; ret; end store, 1\n"
+        "begin; 2: mov $1, %eax; mov (%rdi), %edi; 1: syscall; ret; end load, 1, 1\n"
         "begin; mov $1, %eax; lea 0(%rip), %rdi; 2: 1: syscall; ret; end rip_relative\n"
         "begin; mov $1, %eax; mov %edi, %fs; 2: 1: syscall; ret; end segment\n"
         "begin; mov $1, %eax; jz 3f; 2: 1: syscall; 3: ret; end branch_before_call\n"
@@ -200,6 +200,26 @@ static void c_library_agrees_with_objdump(UNUSED void **state) {
     free(image.bytes);
 }
 
+static void a_page_alone_gives_the_same_calls(UNUSED void **state) {
+    const char *path = library_of("getppid");
+    struct patch_sites whole = sites_in(path);
+    int fd = open(path, O_RDONLY);
+    size_t found = 0;
+    for (size_t i = 0; i < whole.count;) {
+        uint64_t page = whole.items[i].call_offset / 4096;
+        struct patch_sites part = patch_find_page_sites(fd, page * 4096);
+        for (size_t j = 0; j < part.count; j++)
+            assert_int_equal(part.items[j].call_offset / 4096, page);
+        for (; i < whole.count && whole.items[i].call_offset / 4096 == page; i++)
+            found += site_at(part, whole.items[i].call_offset) != NULL;
+        free(part.items);
+    }
+    assert_true(whole.count > 400);
+    assert_int_equal(found, whole.count);
+    free(whole.items);
+    close(fd);
+}
+
 static void text_relocations_rule_a_file_out(UNUSED void **state) {
     struct image image = load(library_of("_r_debug"));
     assert_true(count_sound_sites(image) > 0);
@@ -240,6 +260,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_shape_gets_its_form),
         cmocka_unit_test(c_library_agrees_with_objdump),
+        cmocka_unit_test(a_page_alone_gives_the_same_calls),
         cmocka_unit_test(text_relocations_rule_a_file_out),
         cmocka_unit_test(damaged_files_give_only_sound_sites),
     };

@@ -19,32 +19,62 @@ struct code_file *code_file_get(struct fast_path *fast, const struct stat *statu
     return file;
 }
 
-void code_file_analyse(struct code_file *file, int fd) {
+static uint64_t page_start(uint64_t offset) {
+    return offset - offset % RECORDER_PAGE;
+}
+
+static struct code_page *find_page(const struct code_file *file, uint64_t offset) {
+    for (size_t i = 0; i < file->page_count; i++)
+        if (file->pages[i].offset == page_start(offset))
+            return &file->pages[i];
+    return NULL;
+}
+
+bool code_file_knows(const struct code_file *file, uint64_t offset) {
+    return file->complete || find_page(file, offset);
+}
+
+static void add_page(struct code_file *file, uint64_t offset, struct patch_sites sites) {
+    APPEND(file->pages, file->page_count,
+           (struct code_page){page_start(offset), sites, xcalloc(sites.count, sizeof(bool))});
+    file->has_sites |= sites.count != 0;
+}
+
+// A page that is known keeps its sites, since some may have been patched.
+static void add_other_pages(struct code_file *file, struct patch_sites all) {
+    for (size_t i = 0; i < all.count;) {
+        uint64_t offset = page_start(all.items[i].call_offset);
+        struct patch_sites sites = {0};
+        for (; i < all.count && page_start(all.items[i].call_offset) == offset; i++)
+            APPEND(sites.items, sites.count, all.items[i]);
+        if (find_page(file, offset))
+            free(sites.items);
+        else
+            add_page(file, offset, sites);
+    }
+    free(all.items);
+    file->complete = true;
+}
+
+void code_file_analyse(struct code_file *file, int fd, uint64_t offset) {
     struct stat status;
-    if (file->analysed || fstat(fd, &status))
+    if (code_file_knows(file, offset) || fstat(fd, &status))
         return;
     const struct file_version version = version_of(&status);
     if (memcmp(&version, &file->version, sizeof version) != 0)
         return;
-    file->analysed = true;
-    file->sites = patch_find_sites(fd);
-    file->used = xcalloc(file->sites.count, sizeof *file->used);
-}
-
-static int compare_offset(const void *offset, const void *site) {
-    uint64_t left = *(const uint64_t *)offset;
-    uint64_t right = ((const struct patch_site *)site)->call_offset;
-    return (left > right) - (left < right);
+    if (offset == WHOLE_FILE)
+        add_other_pages(file, patch_find_sites(fd));
+    else
+        add_page(file, offset, patch_find_page_sites(fd, page_start(offset)));
 }
 
 bool code_file_mark_used(struct code_file *file, uint64_t call_offset) {
-    if (!file->sites.count)
-        return false;
-    const struct patch_site *site =
-        bsearch(&call_offset, file->sites.items, file->sites.count, sizeof *site, compare_offset);
-    if (site)
-        file->used[site - file->sites.items] = true;
-    return site;
+    struct code_page *page = find_page(file, call_offset);
+    for (size_t i = 0; page && i < page->sites.count; i++)
+        if (page->sites.items[i].call_offset == call_offset)
+            return page->used[i] = true;
+    return false;
 }
 
 void code_files_free(struct fast_path *fast) {
@@ -52,8 +82,11 @@ void code_files_free(struct fast_path *fast) {
     HASH_CLEAR(hh, fast->files);
     while (file) {
         struct code_file *next = file->hh.next;
-        free(file->sites.items);
-        free(file->used);
+        for (size_t i = 0; i < file->page_count; i++) {
+            free(file->pages[i].sites.items);
+            free(file->pages[i].used);
+        }
+        free(file->pages);
         free(file);
         file = next;
     }

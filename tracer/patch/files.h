@@ -1,9 +1,15 @@
-// The files that a run has mapped as code, each analysed at most once.
+// The files that a run has mapped as code. Each page is analysed at most once, when first needed.
 #pragma once
 
 #include "tracer/state.h"
 
 #include <sys/stat.h>
+
+struct code_page {
+    uint64_t offset;
+    struct patch_sites sites;
+    bool *used; // by site: some process has stopped there
+};
 
 struct code_file {
     struct file_version {
@@ -11,15 +17,19 @@ struct code_file {
         struct timespec changed;
     } version;
     UT_hash_handle hh;
-    uint32_t stops; // before it was analysed
-    bool analysed;
-    struct patch_sites sites;
-    bool *used; // by site: some process has stopped there
+    struct code_page *pages;
+    size_t page_count;
+    bool complete; // no other page has a site
+    bool has_sites;
 };
 
 struct code_file *code_file_get(struct fast_path *fast, const struct stat *status);
-// Does nothing if it has been done, or if `fd` is not this version of the file.
-void code_file_analyse(struct code_file *file, int fd);
+bool code_file_knows(const struct code_file *file, uint64_t offset);
+
+#define WHOLE_FILE UINT64_MAX
+// Analyses the page that holds `offset`, or the WHOLE_FILE. `fd` must be this version of the file.
+void code_file_analyse(struct code_file *file, int fd, uint64_t offset);
+
 // False if the file has no site there.
 bool code_file_mark_used(struct code_file *file, uint64_t call_offset);
 void code_files_free(struct fast_path *fast);

@@ -14,10 +14,10 @@
 
 // Each step is taken once the stops that it would have saved have cost about as much as it does.
 enum {
-    STOPS_BEFORE_FIRST_SET_UP = 40,
+    STOPS_BEFORE_FIRST_SET_UP = 96,
     STOPS_BEFORE_SET_UP = 8,
     STOPS_BEFORE_GROWTH = 3,
-    BYTES_ANALYSED_PER_STOP = 256 * 1024,
+
 };
 
 // Whether no other thread of the space can run, or make a descriptor, before this one goes on.
@@ -57,47 +57,54 @@ static struct region *add_region(struct patches *patches, struct region added) {
     return &patches->regions[0];
 }
 
-static bool is_worth_analysing(struct code_file *file) {
-    return !file->analysed && ++file->stops > file->version.size / BYTES_ANALYSED_PER_STOP;
+static uint64_t offset_in(const struct region *region, uint64_t address) {
+    return address == WHOLE_FILE ? WHOLE_FILE : address - region->start + region->offset;
 }
 
-static struct region *examine(struct thread *thread, const struct mapping *mapping, bool analyse) {
+static bool is_known(const struct region *region, uint64_t address) {
+    return !region->file || code_file_knows(region->file, offset_in(region, address));
+}
+
+// Analyses the page at `address`, or the WHOLE_FILE.
+static struct region *examine(struct thread *thread, const struct mapping *mapping,
+                              uint64_t address) {
     struct patches *patches = &thread->space->patches;
-    bool patchable = mapping->inode && mapping->readable && !mapping->writable && !mapping->shared;
     struct region *region = find_region(patches, mapping->start);
-    if (region && (!region->file || region->file->analysed) && region->end >= mapping->end)
+    if (region && region->end >= mapping->end && is_known(region, address))
         return region;
+    bool patchable = mapping->inode && mapping->readable && !mapping->writable && !mapping->shared;
     AUTO_CLOSE int fd = patchable ? mapping_open(thread->task.tid, mapping) : -1;
+    struct region found = {mapping->start, mapping->end, mapping->offset, NULL, false};
     struct stat status;
-    struct code_file *file = NULL;
-    if (fd >= 0 && fstat(fd, &status) == 0)
-        file = code_file_get(&thread->tracer->fast, &status);
-    if (file && analyse)
-        code_file_analyse(file, fd);
-    return add_region(patches,
-                      (struct region){mapping->start, mapping->end, mapping->offset, file, false});
+    if (fd >= 0 && fstat(fd, &status) == 0) {
+        found.file = code_file_get(&thread->tracer->fast, &status);
+        code_file_analyse(found.file, fd, offset_in(&found, address));
+    }
+    bool same = region && region->file == found.file && region->start == found.start &&
+                region->end == found.end;
+    return same ? region : add_region(patches, found);
 }
 
-static struct region *examine_address(struct thread *thread, uint64_t address, bool analyse) {
+static struct region *examine_address(struct thread *thread, uint64_t address) {
+    struct region *region = find_region(&thread->space->patches, address);
+    if (region && is_known(region, address))
+        return region;
     struct mappings mappings;
     mappings_read(thread->task.tid, &mappings);
     const struct mapping *mapping = mappings_find(&mappings, address);
-    struct region *region = mapping ? examine(thread, mapping, analyse) : NULL;
+    region = mapping ? examine(thread, mapping, address) : NULL;
     mappings_free(&mappings);
     return region;
 }
 
-static void patch_region(struct thread *thread, struct region *region, enum site_choice choice,
-                         uint64_t call) {
-    bool first = !region->primed;
+static void patch_region(struct thread *thread, struct region *region, enum site_choice choice) {
     region->primed = true;
-    if (first)
-        patches_publish_ranges(&thread->space->patches);
-    patches_apply(thread, region, first && choice == SITES_ONE ? SITES_USED : choice, call);
+    patches_publish_ranges(&thread->space->patches);
+    patches_apply(thread, region, choice, (struct address_range){region->start, region->end});
 }
 
 static bool has_sites(const struct region *region) {
-    return region && region->file && region->file->sites.count;
+    return region && region->file && region->file->has_sites;
 }
 
 // Nothing can be patched under running threads, so everything is, before the first one starts.
@@ -112,9 +119,9 @@ static void prepare_for_threads(struct remote *remote) {
     for (size_t i = 0; i < mappings.count; i++) {
         if (!mappings.items[i].executable || !mappings.items[i].inode)
             continue;
-        struct region *region = examine(thread, &mappings.items[i], true);
+        struct region *region = examine(thread, &mappings.items[i], WHOLE_FILE);
         if (has_sites(region) && patches_reserve(remote, region->start, region->end))
-            patch_region(thread, region, SITES_ALL, 0);
+            patch_region(thread, region, SITES_ALL);
     }
     mappings_free(&mappings);
 }
@@ -149,19 +156,14 @@ static enum stop_reason warm_site(struct remote *remote) {
         return STOP_UNPATCHABLE;
     if (!space_is_warm(thread))
         return STOP_COLD;
-    struct region *region = find_region(&thread->space->patches, call);
-    if (!region)
-        region = examine_address(thread, call, false);
-    if (region && region->file && is_worth_analysing(region->file))
-        region = examine_address(thread, call, true);
-    if (!region || !region->file)
-        return STOP_UNPATCHABLE;
-    if (!region->file->analysed)
-        return STOP_COLD;
-    if (!code_file_mark_used(region->file, call - region->start + region->offset) ||
+    struct region *region = examine_address(thread, call);
+    if (!has_sites(region) || !code_file_mark_used(region->file, offset_in(region, call)) ||
         !arena_set_up(remote) || !patches_reserve(remote, region->start, region->end))
         return STOP_UNPATCHABLE;
-    patch_region(thread, region, SITES_ONE, call);
+    if (region->primed)
+        patches_apply(thread, region, SITES_USED, (struct address_range){call, call + 1});
+    else
+        patch_region(thread, region, SITES_USED);
     return STOP_COLD;
 }
 
@@ -242,11 +244,11 @@ void heat_note_mapping(struct thread *thread) {
     struct stat status;
     if (maps_code(call) && stat(path, &status) == 0 && S_ISREG(status.st_mode))
         added.file = code_file_get(&thread->tracer->fast, &status);
-    if (added.file && patches->whole && !added.file->analysed) {
+    if (added.file && patches->whole && !added.file->complete) {
         AUTO_CLOSE int fd = open_regular_file(path);
-        code_file_analyse(added.file, fd);
+        code_file_analyse(added.file, fd, WHOLE_FILE);
     }
     struct region *region = add_region(patches, added);
     if (has_sites(region) && patches->has_recorder)
-        patch_region(thread, region, patches->whole ? SITES_ALL : SITES_USED, 0);
+        patch_region(thread, region, patches->whole ? SITES_ALL : SITES_USED);
 }

@@ -91,7 +91,7 @@ void patches_publish_ranges(const struct patches *patches) {
     size_t count = 0;
     for (size_t i = 0; i < patches->region_count; i++) {
         const struct region *region = &patches->regions[i];
-        if (!region->primed || !region->file || !region->file->sites.count)
+        if (!region->primed || !region->file || !region->file->has_sites)
             continue;
         struct address_range *last = &ranges[PATCHED_RANGE_LIMIT - 1];
         if (count < PATCHED_RANGE_LIMIT)
@@ -129,11 +129,11 @@ static bool read_page(const struct thread *thread, uint64_t address, struct page
     return thread_peek(thread, page->address, page->bytes, RECORDER_PAGE) == RECORDER_PAGE;
 }
 
-static bool is_chosen(struct tracer *tracer, const struct code_file *file, size_t index,
+static bool is_chosen(struct tracer *tracer, const struct code_page *page, size_t index,
                       enum site_choice choice) {
-    int32_t number = file->sites.items[index].number;
-    if (choice != SITES_ALL || file->used[index])
-        return file->used[index];
+    int32_t number = page->sites.items[index].number;
+    if (choice == SITES_USED || page->used[index])
+        return page->used[index];
     // Unwinders know rt_sigreturn's site by its bytes, and the others would gain nothing.
     return number < 0 || number >= SYSCALL_NUMBER_LIMIT ||
            image_route(tracer, (uint64_t)number)->action != ROUTE_DECLINE;
@@ -147,40 +147,51 @@ static bool write_stubs(const struct thread *thread, const struct stub_pool *poo
     return thread_poke(thread, stub_address(pool, first), code, count * STUB_SIZE);
 }
 
+// Returns whether `copy` now holds the page with new patches in it.
+static bool patch_copy(struct thread *thread, struct stub_pool *pool, const struct code_page *page,
+                       uint64_t address, enum site_choice choice, struct page *copy) {
+    const size_t old_count = pool->count;
+    bool fetched = false;
+    bool changed = false;
+    for (size_t i = 0; i < page->sites.count && pool->count < POOL_CAPACITY; i++) {
+        const struct patch_site *site = &page->sites.items[i];
+        if (!is_chosen(thread->tracer, page, i, choice))
+            continue;
+        if (!fetched && !(fetched = read_page(thread, address, copy)))
+            return false;
+        // Anything else is patched already, or is not this file's code any more.
+        if (!site_is_original(copy->bytes, site))
+            continue;
+        uint64_t call = address + site->call_offset - page->offset;
+        site_patch(copy->bytes, pool, stub_for(pool, site, call, old_count));
+        thread->tracer->statistics.patched_sites++;
+        changed = true;
+    }
+    return changed;
+}
+
 void patches_apply(struct thread *thread, const struct region *region, enum site_choice choice,
-                   uint64_t call) {
+                   struct address_range range) {
     struct stub_pool *pool = pool_near(&thread->space->patches, region->start, region->end);
     if (!pool)
         return;
-    const struct code_file *file = region->file;
     const size_t old_count = pool->count;
-    AUTO_BUFFER struct buffer pages = {0};
-    struct page *page = NULL; // the latest read; it counts as one of `pages` once it has changed
-    for (size_t i = 0; i < file->sites.count && pool->count < POOL_CAPACITY; i++) {
-        const struct patch_site *site = &file->sites.items[i];
-        uint64_t address = region->start + site->call_offset - region->offset;
-        if (address < region->start || address >= region->end ||
-            (choice == SITES_ONE && address != call) || !is_chosen(thread->tracer, file, i, choice))
-            continue;
-        if (!page || page->address != page_of(address)) {
-            page = (struct page *)buffer_reserve(&pages, sizeof *page);
-            if (!read_page(thread, address, page))
-                break;
-        }
-        // Anything else is patched already, or is not this file's code any more.
-        if (!site_is_original(page->bytes, site))
-            continue;
-        site_patch(page->bytes, pool, stub_for(pool, site, address, old_count));
-        pages.length = (size_t)((char *)(page + 1) - pages.data);
-        thread->tracer->statistics.patched_sites++;
+    AUTO_BUFFER struct buffer copies = {0};
+    for (size_t i = 0; i < region->file->page_count; i++) {
+        const struct code_page *page = &region->file->pages[i];
+        uint64_t address = region->start + page->offset - region->offset;
+        struct page *copy = (struct page *)buffer_reserve(&copies, sizeof *copy);
+        if (address >= page_of(range.start) && address < range.end &&
+            patch_copy(thread, pool, page, address, choice, copy))
+            copies.length += sizeof *copy;
     }
-    if (!pages.length || !write_stubs(thread, pool, old_count)) {
+    if (!copies.length || !write_stubs(thread, pool, old_count)) {
         pool->count = old_count;
         return;
     }
-    for (size_t at = 0; at < pages.length; at += sizeof *page) {
-        page = (struct page *)(pages.data + at);
-        thread_poke(thread, page->address, page->bytes, RECORDER_PAGE);
+    for (size_t at = 0; at < copies.length; at += sizeof(struct page)) {
+        const struct page *copy = (const struct page *)(copies.data + at);
+        thread_poke(thread, copy->address, copy->bytes, RECORDER_PAGE);
     }
 }
 

@@ -9,11 +9,11 @@ void patches_free(struct patches *patches);
 // Makes sure of room for stubs that code in this range can reach.
 bool patches_reserve(struct remote *remote, uint64_t start, uint64_t end);
 
-enum site_choice { SITES_ALL, SITES_USED, SITES_ONE };
+enum site_choice { SITES_ALL, SITES_USED };
 
-// No other thread may be able to run the region. `call` is the address of the one site.
+// Patches the region's pages that touch `range`. No other thread may be able to run them.
 void patches_apply(struct thread *thread, const struct region *region, enum site_choice choice,
-                   uint64_t call);
+                   struct address_range range);
 // Puts back the original code of the sites in this range, which the program means to change.
 void patches_remove(struct thread *thread, uint64_t start, uint64_t end);
 // Tells the recorder which ranges hold patches.

@@ -21,12 +21,12 @@ static void add_address(struct function_list *list, uint64_t address) {
     APPEND(list->items, list->count, (struct function){.address = address});
 }
 
-static void add_candidates(struct elf_file *file, const struct code_range *code,
-                           struct function_list *list) {
+static void add_candidates(struct elf_file *file, const struct code_range *code, uint64_t from,
+                           uint64_t to, struct function_list *list) {
     uint8_t window[SURVEY_MARGIN + SEARCH_CHUNK + SURVEY_MARGIN];
     uint8_t *chunk = window + SURVEY_MARGIN;
-    for (uint64_t done = 0; done < code->size; done += SEARCH_CHUNK) {
-        size_t size = MIN(code->size - done, SEARCH_CHUNK);
+    for (uint64_t done = from; done < to; done += SEARCH_CHUNK) {
+        size_t size = MIN(to - done, SEARCH_CHUNK);
         size_t before = MIN(done, SURVEY_MARGIN);
         size_t after = MIN(code->size - done - size, SURVEY_MARGIN);
         memset(window, 0, SURVEY_MARGIN);
@@ -149,10 +149,14 @@ static void survey_surroundings(struct survey *survey, struct elf_file *file) {
     free(near.items);
 }
 
-static struct patch_sites find_sites(struct elf_file *file) {
+static struct patch_sites find_sites(struct elf_file *file, uint64_t start, uint64_t end) {
     struct function_list candidates = {0};
-    for (size_t i = 0; i < file->code_count; i++)
-        add_candidates(file, &file->code[i], &candidates);
+    for (const struct code_range *code = file->code; code < file->code + file->code_count; code++) {
+        uint64_t from = MAX(start, code->offset);
+        uint64_t to = MIN(end, code->offset + code->size);
+        if (from < to)
+            add_candidates(file, code, from - code->offset, to - code->offset, &candidates);
+    }
     struct survey survey = {0};
     survey_each(&survey, file, candidates, survey_calls);
     free(candidates.items);
@@ -168,18 +172,27 @@ static struct patch_sites find_sites(struct elf_file *file) {
 
     struct patch_sites sites = {0};
     for (size_t i = 0; i < survey.call_count; i++)
-        if (survey.calls[i].divertible)
+        if (survey.calls[i].divertible && survey.calls[i].site.call_offset >= start &&
+            survey.calls[i].site.call_offset < end)
             APPEND(sites.items, sites.count, survey.calls[i].site);
     free(survey.calls);
     free(survey.slots);
     return sites;
 }
 
-struct patch_sites patch_find_sites(int fd) {
+static struct patch_sites find_in_file(int fd, uint64_t start, uint64_t end) {
     struct elf_file file;
     struct patch_sites sites = {0};
     if (elf_file_open(&file, fd, survey_limits.machine))
-        sites = find_sites(&file);
+        sites = find_sites(&file, start, end);
     elf_file_close(&file);
     return sites;
+}
+
+struct patch_sites patch_find_sites(int fd) {
+    return find_in_file(fd, 0, UINT64_MAX);
+}
+
+struct patch_sites patch_find_page_sites(int fd, uint64_t offset) {
+    return find_in_file(fd, offset, offset + PAGE);
 }

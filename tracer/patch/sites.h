@@ -35,3 +35,5 @@ struct patch_sites {
 
 // Empty for anything but a sound 64-bit ELF file. The file may be garbage, or shrink meanwhile.
 struct patch_sites patch_find_sites(int fd);
+// The same for the page that starts at this offset, which takes a small part of the time.
+struct patch_sites patch_find_page_sites(int fd, uint64_t offset);

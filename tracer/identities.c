@@ -91,7 +91,7 @@ static void read_name(const struct task *viewer, pid_t tid, char name[TASK_NAME_
     }
     char line[TASK_NAME_SIZE + 1];
     if (proc_read(tid, "comm", line, sizeof line))
-        memcpy(name, line, MAX(strlen(line), 1) - 1);
+        snprintf(name, TASK_NAME_SIZE, "%.*s", (int)strlen(line) - 1, line); // less the newline
 }
 
 static void identify_value(struct emitter *emitter, const struct value *value) {

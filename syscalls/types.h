@@ -18,6 +18,10 @@ extern const struct type type_path;
 extern const struct type type_long_string; // shown in full, as a path is
 extern const struct type type_string, type_buffer, type_binary;
 
+// calls/credentials.c
+extern const struct type type_uid16; // two bytes on i386
+extern const struct type type_capability;
+
 // calls/io.c
 extern const struct type type_iovecs, type_whence;
 // Iovecs whose buffers hold `filled` bytes in all.
@@ -37,6 +41,18 @@ extern const struct type type_at_flags;
 // calls/poll.c
 extern const struct type type_epoll_events;
 
+// calls/ptrace.c
+extern const struct type type_ptrace_options;
+#define PTRACE_ARGS(data) ARGS(ARG(pid, pid), ARG(addr, address), data)
+
+// calls/seccomp.c and calls/packet_filter.c
+extern const struct type type_seccomp_program, type_seccomp_action, type_audit_arch;
+extern const struct type type_socket_program;
+// The instructions of a filter with -v, and otherwise their address.
+void decode_filter(struct decoder *decoder, uint64_t address, uint64_t count, bool is_seccomp);
+// The number of a call on the architecture that `audit_arch` names.
+void decode_call_number(struct decoder *decoder, uint64_t number, uint32_t audit_arch);
+
 // calls/scheduling.c
 extern const struct type type_rusage;
 
@@ -50,12 +66,16 @@ extern const struct commands terminal_requests;
 
 // calls/time.c
 extern const struct type type_timespec, type_timeval, type_clock, type_ticks;
+extern const struct type type_timespec64, type_timeval64; // the same size in every ABI
+extern const struct type type_sigevent;
 // `/* 2027-01-02T16:30:27+0000 */`, if that is a time worth telling.
 void emit_date_comment(struct decoder *decoder, int64_t seconds, uint64_t nanoseconds);
 
 // arch/
 extern const struct type type_open_flags, type_descriptor_flags, type_map_flags, type_stat;
 extern const struct type type_epoll_event;
+extern const struct type type_segment, type_user_offset, type_registers, type_float_registers;
+extern const struct commands arch_ptrace_requests;
 
 // Whether open's flags call for a mode.
 bool open_flags_create(uint64_t flags);

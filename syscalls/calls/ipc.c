@@ -19,7 +19,6 @@ UNDECODED(mq_timedsend, CLASS_DESC, 5);
 UNDECODED(mq_timedreceive, CLASS_DESC, 5);
 UNDECODED(mq_notify, CLASS_DESC, 2);
 UNDECODED(mq_getsetattr, CLASS_DESC, 3);
-UNDECODED(ipc, CLASS_IPC, 6);
 UNDECODED(mq_timedreceive_time64, CLASS_DESC, 5);
 UNDECODED(mq_timedsend_time64, CLASS_DESC, 5);
 UNDECODED(semtimedop_time64, CLASS_IPC, 4);

@@ -1,11 +1,10 @@
-// Socket messages and their control data.
-#include "syscalls/decoder.h"
-#include "syscalls/types.h"
+// Socket messages.
+#include "syscalls/calls/network.h"
 
-#include <sys/socket.h>
+#include <sys/uio.h>
 
 enum { NAME, NAME_LENGTH, IOVECS, IOVEC_COUNT, CONTROL, CONTROL_LENGTH, MESSAGE_FLAGS }; // words
-enum { LARGEST_CONTROL = 32768 };
+enum { MESSAGE_LENGTH = 7, ENTRY_WORDS }; // in an array of messages
 
 FLAGS(message_flags, 4, "MSG_???", NAMED(MSG_OOB, 0x1), NAMED(MSG_PEEK, 0x2),
       NAMED(MSG_DONTROUTE, 0x4), NAMED(MSG_CTRUNC, 0x8), NAMED(MSG_PROBE, 0x10),
@@ -17,55 +16,6 @@ FLAGS(message_flags, 4, "MSG_???", NAMED(MSG_OOB, 0x1), NAMED(MSG_PEEK, 0x2),
       NAMED(MSG_NO_SHARED_FRAGS, 0x80000), NAMED(MSG_SOCK_DEVMEM, 0x2000000),
       NAMED(MSG_ZEROCOPY, 0x4000000), NAMED(MSG_FASTOPEN, 0x20000000),
       NAMED(MSG_CMSG_CLOEXEC, 0x40000000), NAMED(MSG_CMSG_COMPAT, 0x80000000));
-static ENUM(socket_control, 4, "SCM_???", NAMED(SCM_RIGHTS, SCM_RIGHTS),
-            NAMED(SCM_CREDENTIALS, SCM_CREDENTIALS));
-
-static void decode_rights(struct decoder *decoder, const char *data, size_t size) {
-    emit_mark(decoder, VALUE_ARRAY);
-    for (size_t i = 0; i < size / sizeof(int); i++) {
-        if (abbreviated_at(decoder, i)) {
-            emit_mark(decoder, VALUE_MORE);
-            break;
-        }
-        decode_object(decoder, decoder->phase == PHASE_EXIT ? &type_new_fd : &type_fd,
-                      data + i * sizeof(int));
-    }
-    emit_mark(decoder, VALUE_END);
-}
-
-static void decode_control_message(struct decoder *decoder, const char *header, const char *data,
-                                   size_t size) {
-    uint64_t level = load(header + word_size(decoder), sizeof(int));
-    uint64_t type = load(header + word_size(decoder) + sizeof(int), sizeof(int));
-    emit_mark(decoder, VALUE_STRUCT);
-    decode_member(decoder, "cmsg_len", &type_ulong, load_word(decoder, header, 0));
-    decode_member(decoder, "cmsg_level", &type_socket_level, level);
-    decode_member(decoder, "cmsg_type", level == SOL_SOCKET ? &type_socket_control : &type_xint,
-                  type);
-    label(decoder, "cmsg_data");
-    if (level == SOL_SOCKET && type == SCM_RIGHTS && size >= sizeof(int))
-        decode_rights(decoder, data, size);
-    else if (level == SOL_SOCKET && type == SCM_CREDENTIALS && size >= sizeof(struct ucred))
-        decode_object(decoder, &type_ucred, data);
-    emit_mark(decoder, VALUE_END);
-}
-
-static void decode_control(struct decoder *decoder, struct bytes control) {
-    size_t header = word_size(decoder) + 2 * sizeof(int);
-    if (control.size < header) {
-        emit_address(decoder, control.address);
-        return;
-    }
-    emit_mark(decoder, VALUE_ARRAY);
-    for (size_t at = 0; at + header <= control.size;) {
-        size_t size = MAX(header, MIN(load_word(decoder, control.data + at, 0), control.size - at));
-        decode_control_message(decoder, control.data + at, control.data + at + header,
-                               size - header);
-        at += roundup(size, word_size(decoder));
-    }
-    emit_mark(decoder, VALUE_END);
-}
-static BLOB(control, LARGEST_CONTROL, decode_control);
 
 static void decode_header(struct decoder *decoder, const char *header, uint32_t offered,
                           uint64_t filled) {
@@ -120,3 +70,61 @@ static void plan_message(struct capture_step *step, const struct detail *detail)
 
 POINTER(message, follow_message, .size = SIZES(56, 28), .plan = plan_message,
         .holds_descriptors = true);
+
+// Shows `count` messages of the `available`. The first `done` have a length.
+static void decode_entries(struct decoder *decoder, uint64_t address, uint64_t count,
+                           uint64_t available, uint64_t done) {
+    size_t size = ENTRY_WORDS * word_size(decoder);
+    bool received = decoder->call->syscall->id != SYSCALL_sendmmsg;
+    size_t shown = MIN(MIN(count, available),
+                       decoder->recording ? UIO_MAXIOV : MIN(element_limit(decoder), UIO_MAXIOV));
+    size_t wanted = MIN(count, shown + 1);
+    struct bytes entries = fetch_some(decoder, address, wanted * size);
+    size_t readable = entries.size / size;
+    if (!address || (count && !readable)) {
+        emit_address(decoder, address);
+        return;
+    }
+    emit_mark(decoder, VALUE_ARRAY);
+    for (size_t i = 0; i < MIN(readable, shown); i++) {
+        const char *entry = entries.data + i * size;
+        const char *before = received ? fetch_earlier(decoder, address + i * size, size) : NULL;
+        uint32_t length = (uint32_t)load_word(decoder, entry, MESSAGE_LENGTH);
+        emit_mark(decoder, VALUE_STRUCT);
+        label(decoder, "msg_hdr");
+        decode_header(decoder, entry,
+                      (uint32_t)load_word(decoder, before ? before : entry, NAME_LENGTH),
+                      received ? length : UINT64_MAX);
+        if (i < done)
+            decode_member(decoder, "msg_len", &type_uint, length);
+        emit_mark(decoder, VALUE_END);
+    }
+    if (readable < wanted)
+        emit_unreadable_rest(decoder, address + readable * size);
+    else if (shown < count)
+        emit_mark(decoder, VALUE_MORE);
+    emit_mark(decoder, VALUE_END);
+}
+
+static void follow_sent(struct decoder *decoder, uint64_t address, uint64_t count) {
+    // What was to be sent is shown even if none of it went.
+    const struct call *call = decoder->call;
+    struct call sent = *call;
+    sent.result = MAX(sent.result, 0);
+    decoder->call = &sent;
+    decode_entries(decoder, address, count, count, (uint64_t)sent.result);
+    decoder->call = call;
+}
+POINTER(sent_messages, follow_sent, .holds_descriptors = true);
+
+// Shows nothing, but keeps the lengths that the call will overwrite.
+static void follow_offered(struct decoder *decoder, uint64_t address, uint64_t count) {
+    fetch_some(decoder, address, MIN(count, UIO_MAXIOV) * ENTRY_WORDS * word_size(decoder));
+}
+POINTER(offered_messages, follow_offered);
+
+static void follow_received(struct decoder *decoder, uint64_t address, uint64_t count) {
+    uint64_t done = (uint64_t)decoder->call->result;
+    decode_entries(decoder, address, done, count, done);
+}
+POINTER(received_messages, follow_received, .holds_descriptors = true);

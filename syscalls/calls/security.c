@@ -4,7 +4,6 @@
 UNDECODED(add_key, 0, 5);
 UNDECODED(request_key, 0, 4);
 UNDECODED(keyctl, 0, 5);
-UNDECODED(seccomp, 0, 3);
 UNDECODED(landlock_create_ruleset, CLASS_DESC, 3);
 UNDECODED(landlock_add_rule, CLASS_DESC, 4);
 UNDECODED(landlock_restrict_self, CLASS_DESC, 2);

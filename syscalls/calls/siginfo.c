@@ -3,8 +3,6 @@
 #include "syscalls/names.h"
 #include "syscalls/types.h"
 
-#include <linux/audit.h>
-
 enum { SIGNAL_AT = 0, ERRNO_AT = 4, CODE_AT = 8 };
 
 static ENUM(any_code, 4, NULL, NAMED(SI_USER, 0), NAMED(SI_KERNEL, 128),
@@ -30,8 +28,6 @@ static ENUM(child_code, 4, NULL, NAMED(CLD_EXITED, 1), NAMED(CLD_KILLED, 2), NAM
 static ENUM(poll_code, 4, NULL, NAMED(POLL_IN, 1), NAMED(POLL_OUT, 2), NAMED(POLL_MSG, 3),
             NAMED(POLL_ERR, 4), NAMED(POLL_PRI, 5), NAMED(POLL_HUP, 6));
 static ENUM(sys_code, 4, NULL, NAMED(SYS_SECCOMP, 1), NAMED(SYS_USER_DISPATCH, 2));
-static ENUM(audit_arch, 4, "AUDIT_ARCH_???", NAMED(AUDIT_ARCH_X86_64, AUDIT_ARCH_X86_64),
-            NAMED(AUDIT_ARCH_I386, AUDIT_ARCH_I386));
 
 static int int_at(const char *info, size_t offset) {
     return (int)load(info + offset, sizeof(int));
@@ -51,16 +47,8 @@ static void decode_child_status(struct decoder *decoder, uint64_t status) {
 }
 
 static void decode_refused_call(struct decoder *decoder, struct bytes call) {
-    uint64_t number = load(call.data, sizeof(int));
-    const char *name = syscall_by_number(ABI_64, number)->name;
-    if (name && load(call.data + sizeof(int), sizeof(int)) == AUDIT_ARCH_X86_64) {
-        emit_symbolic(decoder, RADIX_UNSIGNED, number);
-        emit_syntax(decoder, "__NR_");
-        emit_constant(decoder, RADIX_UNSIGNED, number, name);
-        emit_mark(decoder, VALUE_END);
-    } else {
-        emit_number(decoder, RADIX_UNSIGNED, number);
-    }
+    decode_call_number(decoder, load(call.data, sizeof(int)),
+                       (uint32_t)int_at(call.data, sizeof(int)));
 }
 
 SCALAR(error_number, 4, decode_errno);
@@ -140,7 +128,7 @@ static void decode_info(struct decoder *decoder, struct bytes info) {
     }
     emit_mark(decoder, VALUE_END);
 }
-RECORD(siginfo, sizeof(siginfo_t), decode_info);
+RECORD(siginfo, sizeof(siginfo_t), decode_info, .holds_descriptors = true);
 
 void decode_siginfo(const siginfo_t *info, struct emitter *emitter) {
     static const struct call native = {.abi = ABI_64};

@@ -1,7 +1,6 @@
 // Sending, handling and waiting for signals.
-#include "syscalls/decoder.h"
+#include "syscalls/calls/spelling.h"
 #include "syscalls/names.h"
-#include "syscalls/types.h"
 
 enum { SIGNAL_COUNT = 64, RESTORER_FLAG = 0x4000000 };
 
@@ -15,27 +14,46 @@ static void decode_signal(struct decoder *decoder, uint64_t signal) {
 SCALAR(signal, 4, decode_signal, .radix = RADIX_SIGNED);
 
 // A set that is two thirds full is shown by what it lacks.
-static void decode_sigset(struct decoder *decoder, struct bytes set) {
-    if (set.size != SIGNAL_COUNT / 8) {
-        emit_address(decoder, set.address);
-        return;
-    }
-    uint64_t members = load(set.data, set.size);
-    bool inverted = __builtin_popcountll(members) >= SIGNAL_COUNT * 2 / 3;
+static void decode_signals(struct decoder *decoder, uint64_t members, unsigned count) {
+    bool inverted = (unsigned)__builtin_popcountll(members) >= count * 2 / 3;
     emit_mark(decoder, inverted ? VALUE_INVERTED_SET : VALUE_SET);
-    for (uint64_t left = inverted ? ~members : members; left; left &= left - 1) {
+    uint64_t left = inverted ? ~members & UINT64_MAX >> (SIGNAL_COUNT - count) : members;
+    for (; left; left &= left - 1) {
         int signal = __builtin_ctzll(left) + 1;
         emit_constant(decoder, RADIX_SIGNED, (uint64_t)signal, signal_name(signal) + strlen("SIG"));
     }
     emit_mark(decoder, VALUE_END);
 }
+
+static void decode_sigset_from(struct decoder *decoder, struct bytes set, size_t least) {
+    if (set.size >= least && set.size <= SIGNAL_COUNT / 8)
+        decode_signals(decoder, load(set.data, set.size), 8 * roundup((unsigned)set.size, 4));
+    else
+        emit_address(decoder, set.address);
+}
+
+static void decode_sigset(struct decoder *decoder, struct bytes set) {
+    decode_sigset_from(decoder, set, word_size(decoder));
+}
 RECORD(sigset, SIGNAL_COUNT / 8, decode_sigset);
 BLOB(sized_sigset, SIGNAL_COUNT / 8 + 1, decode_sigset);
+
+// Only rt_sigpending takes a set that is shorter than a word.
+static void decode_short_sigset(struct decoder *decoder, struct bytes set) {
+    decode_sigset_from(decoder, set, 1);
+}
+static BLOB(short_sigset, SIGNAL_COUNT / 8 + 1, decode_short_sigset);
+static RECORD(old_sigset, 4, decode_short_sigset);
+
+static void decode_old_mask(struct decoder *decoder, uint64_t mask) {
+    decode_signals(decoder, mask, 32);
+}
+static SCALAR(old_mask, 4, decode_old_mask);
 
 static void decode_handler(struct decoder *decoder, uint64_t handler) {
     if (handler <= 1)
         emit_constant(decoder, RADIX_HEX, handler, handler ? "SIG_IGN" : "SIG_DFL");
-    else if (handler == UINT64_MAX >> (64 - 8 * word_size(decoder)))
+    else if (handler == UINT64_MAX)
         emit_constant(decoder, RADIX_HEX, handler, "SIG_ERR");
     else
         emit_address(decoder, handler);
@@ -66,9 +84,27 @@ static STRUCT(signal_stack, SIZES(24, 12), MEMBER(ss_sp, address, 0),
               MEMBER(ss_flags, stack_flags, 8, .offset32 = 4),
               MEMBER(ss_size, ulong, 16, .offset32 = 8));
 
+static bool old_has_restorer(const struct decoder *decoder) {
+    return load(decoder->record + 8, sizeof(uint32_t)) & RESTORER_FLAG;
+}
+static STRUCT(old_sigaction, SIZES(24, 16), MEMBER(sa_handler, handler, 0),
+              MEMBER(sa_mask, old_sigset, 4), MEMBER(sa_flags, action_flags, 8),
+              MEMBER(sa_restorer, address, 12, .when = old_has_restorer));
+
+static void note_handler(struct decoder *decoder) {
+    if ((uint64_t)decoder->call->result <= 1)
+        emit_syntax(decoder, decoder->call->result ? "SIG_IGN" : "SIG_DFL");
+}
+
+static void note_mask(struct decoder *decoder) {
+    bool replaced = decoder->call->syscall->id == SYSCALL_ssetmask;
+    decode_member(decoder, replaced ? "old mask" : "mask", &type_old_mask,
+                  (uint64_t)decoder->call->result);
+}
+
 static void note_signal(struct decoder *decoder) {
     if (signal_name((int)decoder->call->result))
-        decode_signal(decoder, (uint64_t)decoder->call->result);
+        emit_syntax(decoder, signal_name((int)decoder->call->result));
 }
 
 SYSCALL(rt_sigaction, CLASS_SIGNAL,
@@ -78,12 +114,17 @@ SYSCALL(rt_sigprocmask, CLASS_SIGNAL,
         ARGS(ARG(how, mask_change), IN(set, sized_sigset, BY_ARG(3)),
              OUT(oldset, sized_sigset, BY_ARG(3)), ARG(sigsetsize, ulong)));
 SYSCALL(rt_sigpending, CLASS_SIGNAL,
-        ARGS(OUT(set, sized_sigset, BY_ARG(1)), ARG(sigsetsize, ulong)));
+        ARGS(OUT(set, short_sigset, BY_ARG(1)), ARG(sigsetsize, ulong)));
 SYSCALL(rt_sigsuspend, CLASS_SIGNAL,
         ARGS(IN(set, sized_sigset, BY_ARG(1)), ARG(sigsetsize, ulong)));
-SYSCALL(rt_sigtimedwait, CLASS_SIGNAL, FAILS(EINTR), NOTE(note_signal),
-        ARGS(IN(set, sized_sigset, BY_ARG(3)), OUT(info, siginfo), IN(timeout, timespec),
-             ARG(sigsetsize, ulong)));
+#define SIGNAL_WAIT(time)                                                                          \
+    FAILS(EINTR), NOTE(note_signal),                                                               \
+        ARGS(IN(set, sized_sigset, BY_ARG(3)), OUT(info, siginfo), IN(timeout, time),              \
+             ARG(sigsetsize, ulong))
+SYSCALL(rt_sigtimedwait, CLASS_SIGNAL, SIGNAL_WAIT(timespec));
+SYSCALL(rt_sigtimedwait_time64, CLASS_SIGNAL, SIGNAL_WAIT(timespec64));
+SYSCALL(signalfd, CLASS_DESC | CLASS_SIGNAL, RETURNS(new_fd), FAILS(EMFILE, ENOMEM),
+        ARGS(ARG(fd, fd), IN(mask, sized_sigset, BY_ARG(2)), ARG(sizemask, ulong)));
 SYSCALL(sigaltstack, CLASS_SIGNAL, FAILS(ENOMEM),
         ARGS(IN(ss, signal_stack), OUT(old_ss, signal_stack)));
 SYSCALL(signalfd4, CLASS_DESC | CLASS_SIGNAL, RETURNS(new_fd), FAILS(EMFILE, ENOMEM),
@@ -106,12 +147,14 @@ SYSCALL(pidfd_send_signal, CLASS_DESC | CLASS_PROCESS | CLASS_SIGNAL, FAILS(ESRC
         ARGS(ARG(pidfd, fd), ARG(signum, signal), IN(info, siginfo),
              ARG(flags, pidfd_signal_flags)));
 
-UNDECODED(signalfd, CLASS_DESC | CLASS_SIGNAL, 3);
-UNDECODED(rt_sigtimedwait_time64, CLASS_SIGNAL, 4);
-UNDECODED(sgetmask, CLASS_SIGNAL, 0);
-UNDECODED(sigaction, CLASS_SIGNAL, 3);
-UNDECODED(signal, CLASS_SIGNAL, 2);
-UNDECODED(sigpending, CLASS_SIGNAL, 1);
-UNDECODED(sigprocmask, CLASS_SIGNAL, 3);
-UNDECODED(sigsuspend, CLASS_SIGNAL, 3);
-UNDECODED(ssetmask, CLASS_SIGNAL, 1);
+// i386's calls from before there were more than 32 signals.
+SYSCALL(signal, CLASS_SIGNAL, RETURNS(xlong), NOTE(note_handler),
+        ARGS(ARG(signum, signal), ARG(handler, handler)));
+SYSCALL(sigaction, CLASS_SIGNAL,
+        ARGS(ARG(signum, signal), IN(act, old_sigaction), OUT(oldact, old_sigaction)));
+SYSCALL(sigprocmask, CLASS_SIGNAL,
+        ARGS(ARG(how, mask_change), IN(set, old_sigset), OUT(oldset, old_sigset)));
+SYSCALL(sigpending, CLASS_SIGNAL, ARGS(OUT(set, old_sigset)));
+SYSCALL(sigsuspend, CLASS_SIGNAL, ARGS(ARG(mask, old_mask, REGISTER(2))));
+SYSCALL(sgetmask, CLASS_SIGNAL, RETURNS(xlong), NOTE(note_mask));
+SYSCALL(ssetmask, CLASS_SIGNAL, RETURNS(xlong), NOTE(note_mask), ARGS(ARG(newmask, old_mask)));

@@ -1,159 +1,276 @@
-// Socket options.
-#include "syscalls/decoder.h"
-#include "syscalls/types.h"
+// The values of socket options.
+#include "syscalls/calls/network.h"
 
 #include <netinet/in.h>
 
-enum { LARGEST_VALUE = 4096 };
+enum { LARGEST_STRUCT = 288, LARGEST_LIST = 4096 };
+enum { LEVEL_RAW = 255, LEVEL_PACKET = 263, LEVEL_NETLINK = 270, LEVEL_TIPC = 271 };
+enum { ATTACH_FILTER = 26, ATTACH_REUSEPORT_FILTER = 51, PEER_PIDFD = 77 };
 
-ENUM(socket_level, 4, "SOL_??", NAMED(SOL_IP, 0), NAMED(SOL_SOCKET, 1), NAMED(SOL_TCP, 6),
-     NAMED(SOL_UDP, 17), NAMED(SOL_IPV6, 41), NAMED(SOL_ICMPV6, 58), NAMED(SOL_CAN_BASE, 100),
-     NAMED(SOL_CAN_RAW, 101), NAMED(SOL_SCTP, 132), NAMED(SOL_UDPLITE, 136), NAMED(SOL_RAW, 255),
-     NAMED(SOL_IPX, 256), NAMED(SOL_AX25, 257), NAMED(SOL_ATALK, 258), NAMED(SOL_NETROM, 259),
-     NAMED(SOL_ROSE, 260), NAMED(SOL_DECNET, 261), NAMED(SOL_X25, 262), NAMED(SOL_PACKET, 263),
-     NAMED(SOL_ATM, 264), NAMED(SOL_AAL, 265), NAMED(SOL_IRDA, 266), NAMED(SOL_NETBEUI, 267),
-     NAMED(SOL_LLC, 268), NAMED(SOL_DCCP, 269), NAMED(SOL_NETLINK, 270), NAMED(SOL_TIPC, 271),
-     NAMED(SOL_RXRPC, 272), NAMED(SOL_PPPOL2TP, 273), NAMED(SOL_BLUETOOTH, 274),
-     NAMED(SOL_PNPIPE, 275), NAMED(SOL_RDS, 276), NAMED(SOL_IUCV, 277), NAMED(SOL_CAIF, 278),
-     NAMED(SOL_ALG, 279), NAMED(SOL_NFC, 280), NAMED(SOL_KCM, 281), NAMED(SOL_TLS, 282),
-     NAMED(SOL_XDP, 283), NAMED(SOL_MPTCP, 284), NAMED(SOL_MCTP, 285), NAMED(SOL_SMC, 286),
-     NAMED(SOL_VSOCK, 287));
-static ENUM(socket_option, 4, "SO_???", NAMED(SO_DEBUG, 1), NAMED(SO_REUSEADDR, 2),
-            NAMED(SO_TYPE, 3), NAMED(SO_ERROR, 4), NAMED(SO_DONTROUTE, 5), NAMED(SO_BROADCAST, 6),
-            NAMED(SO_SNDBUF, 7), NAMED(SO_RCVBUF, 8), NAMED(SO_KEEPALIVE, 9),
-            NAMED(SO_OOBINLINE, 10), NAMED(SO_NO_CHECK, 11), NAMED(SO_PRIORITY, 12),
-            NAMED(SO_LINGER, 13), NAMED(SO_BSDCOMPAT, 14), NAMED(SO_REUSEPORT, 15),
-            NAMED(SO_PASSCRED, 16), NAMED(SO_PEERCRED, 17), NAMED(SO_RCVLOWAT, 18),
-            NAMED(SO_SNDLOWAT, 19), NAMED(SO_RCVTIMEO_OLD, 20), NAMED(SO_SNDTIMEO_OLD, 21),
-            NAMED(SO_SECURITY_AUTHENTICATION, 22), NAMED(SO_SECURITY_ENCRYPTION_TRANSPORT, 23),
-            NAMED(SO_SECURITY_ENCRYPTION_NETWORK, 24), NAMED(SO_BINDTODEVICE, 25),
-            NAMED(SO_ATTACH_FILTER, 26), NAMED(SO_DETACH_FILTER, 27), NAMED(SO_PEERNAME, 28),
-            NAMED(SO_TIMESTAMP_OLD, 29), NAMED(SO_ACCEPTCONN, 30), NAMED(SO_PEERSEC, 31),
-            NAMED(SO_SNDBUFFORCE, 32), NAMED(SO_RCVBUFFORCE, 33), NAMED(SO_PASSSEC, 34),
-            NAMED(SO_TIMESTAMPNS_OLD, 35), NAMED(SO_MARK, 36), NAMED(SO_TIMESTAMPING_OLD, 37),
-            NAMED(SO_PROTOCOL, 38), NAMED(SO_DOMAIN, 39), NAMED(SO_RXQ_OVFL, 40),
-            NAMED(SO_WIFI_STATUS, 41), NAMED(SO_PEEK_OFF, 42), NAMED(SO_NOFCS, 43),
-            NAMED(SO_LOCK_FILTER, 44), NAMED(SO_SELECT_ERR_QUEUE, 45), NAMED(SO_BUSY_POLL, 46),
-            NAMED(SO_MAX_PACING_RATE, 47), NAMED(SO_BPF_EXTENSIONS, 48), NAMED(SO_INCOMING_CPU, 49),
-            NAMED(SO_ATTACH_BPF, 50), NAMED(SO_ATTACH_REUSEPORT_CBPF, 51),
-            NAMED(SO_ATTACH_REUSEPORT_EBPF, 52), NAMED(SO_CNX_ADVICE, 53), NAMED(SO_MEMINFO, 55),
-            NAMED(SO_INCOMING_NAPI_ID, 56), NAMED(SO_COOKIE, 57), NAMED(SO_PEERGROUPS, 59),
-            NAMED(SO_ZEROCOPY, 60), NAMED(SO_TXTIME, 61), NAMED(SO_BINDTOIFINDEX, 62),
-            NAMED(SO_TIMESTAMP_NEW, 63), NAMED(SO_TIMESTAMPNS_NEW, 64),
-            NAMED(SO_TIMESTAMPING_NEW, 65), NAMED(SO_RCVTIMEO_NEW, 66), NAMED(SO_SNDTIMEO_NEW, 67),
-            NAMED(SO_DETACH_REUSEPORT_BPF, 68), NAMED(SO_PREFER_BUSY_POLL, 69),
-            NAMED(SO_BUSY_POLL_BUDGET, 70), NAMED(SO_NETNS_COOKIE, 71), NAMED(SO_BUF_LOCK, 72),
-            NAMED(SO_RESERVE_MEM, 73), NAMED(SO_TXREHASH, 74), NAMED(SO_RCVMARK, 75),
-            NAMED(SO_PASSPIDFD, 76), NAMED(SO_PEERPIDFD, 77), NAMED(SO_DEVMEM_DONTNEED, 80),
-            NAMED(SO_RCVPRIORITY, 82), NAMED(SO_PASSRIGHTS, 83), NAMED(SO_INQ, 84));
-static ENUM(ip_option, 4, "IP_???", NAMED(IP_TOS, 1), NAMED(IP_TTL, 2), NAMED(IP_HDRINCL, 3),
-            NAMED(IP_OPTIONS, 4), NAMED(IP_ROUTER_ALERT, 5), NAMED(IP_RECVOPTS, 6),
-            NAMED(IP_RETOPTS, 7), NAMED(IP_PKTINFO, 8), NAMED(IP_PKTOPTIONS, 9),
-            NAMED(IP_MTU_DISCOVER, 10), NAMED(IP_RECVERR, 11), NAMED(IP_RECVTTL, 12),
-            NAMED(IP_RECVTOS, 13), NAMED(IP_MTU, 14), NAMED(IP_FREEBIND, 15),
-            NAMED(IP_IPSEC_POLICY, 16), NAMED(IP_XFRM_POLICY, 17), NAMED(IP_PASSSEC, 18),
-            NAMED(IP_TRANSPARENT, 19), NAMED(IP_ORIGDSTADDR, 20), NAMED(IP_MINTTL, 21),
-            NAMED(IP_NODEFRAG, 22), NAMED(IP_CHECKSUM, 23), NAMED(IP_BIND_ADDRESS_NO_PORT, 24),
-            NAMED(IP_RECVFRAGSIZE, 25), NAMED(IP_RECVERR_RFC4884, 26), NAMED(IP_MULTICAST_IF, 32),
-            NAMED(IP_MULTICAST_TTL, 33), NAMED(IP_MULTICAST_LOOP, 34), NAMED(IP_ADD_MEMBERSHIP, 35),
-            NAMED(IP_DROP_MEMBERSHIP, 36), NAMED(IP_UNBLOCK_SOURCE, 37), NAMED(IP_BLOCK_SOURCE, 38),
-            NAMED(IP_ADD_SOURCE_MEMBERSHIP, 39), NAMED(IP_DROP_SOURCE_MEMBERSHIP, 40),
-            NAMED(IP_MSFILTER, 41), NAMED(MCAST_JOIN_GROUP, 42), NAMED(MCAST_BLOCK_SOURCE, 43),
-            NAMED(MCAST_UNBLOCK_SOURCE, 44), NAMED(MCAST_LEAVE_GROUP, 45),
-            NAMED(MCAST_JOIN_SOURCE_GROUP, 46), NAMED(MCAST_LEAVE_SOURCE_GROUP, 47),
-            NAMED(MCAST_MSFILTER, 48), NAMED(IP_MULTICAST_ALL, 49), NAMED(IP_UNICAST_IF, 50),
-            NAMED(IP_LOCAL_PORT_RANGE, 51), NAMED(IP_PROTOCOL, 52));
-static ENUM(ipv6_option, 4, "IPV6_???", NAMED(IPV6_ADDRFORM, 1), NAMED(IPV6_2292PKTINFO, 2),
-            NAMED(IPV6_2292HOPOPTS, 3), NAMED(IPV6_2292DSTOPTS, 4), NAMED(IPV6_2292RTHDR, 5),
-            NAMED(IPV6_2292PKTOPTIONS, 6), NAMED(IPV6_CHECKSUM, 7), NAMED(IPV6_2292HOPLIMIT, 8),
-            NAMED(IPV6_NEXTHOP, 9), NAMED(IPV6_AUTHHDR, 10), NAMED(IPV6_FLOWINFO, 11),
-            NAMED(IPV6_UNICAST_HOPS, 16), NAMED(IPV6_MULTICAST_IF, 17),
-            NAMED(IPV6_MULTICAST_HOPS, 18), NAMED(IPV6_MULTICAST_LOOP, 19),
-            NAMED(IPV6_ADD_MEMBERSHIP, 20), NAMED(IPV6_DROP_MEMBERSHIP, 21),
-            NAMED(IPV6_ROUTER_ALERT, 22), NAMED(IPV6_MTU_DISCOVER, 23), NAMED(IPV6_MTU, 24),
-            NAMED(IPV6_RECVERR, 25), NAMED(IPV6_V6ONLY, 26), NAMED(IPV6_JOIN_ANYCAST, 27),
-            NAMED(IPV6_LEAVE_ANYCAST, 28), NAMED(IPV6_MULTICAST_ALL, 29),
-            NAMED(IPV6_ROUTER_ALERT_ISOLATE, 30), NAMED(IPV6_RECVERR_RFC4884, 31),
-            NAMED(IPV6_FLOWLABEL_MGR, 32), NAMED(IPV6_FLOWINFO_SEND, 33),
-            NAMED(IPV6_IPSEC_POLICY, 34), NAMED(IPV6_XFRM_POLICY, 35), NAMED(IPV6_HDRINCL, 36),
-            NAMED(MCAST_JOIN_GROUP, 42), NAMED(MCAST_BLOCK_SOURCE, 43),
-            NAMED(MCAST_UNBLOCK_SOURCE, 44), NAMED(MCAST_LEAVE_GROUP, 45),
-            NAMED(MCAST_JOIN_SOURCE_GROUP, 46), NAMED(MCAST_LEAVE_SOURCE_GROUP, 47),
-            NAMED(MCAST_MSFILTER, 48), NAMED(IPV6_RECVPKTINFO, 49), NAMED(IPV6_PKTINFO, 50),
-            NAMED(IPV6_RECVHOPLIMIT, 51), NAMED(IPV6_HOPLIMIT, 52), NAMED(IPV6_RECVHOPOPTS, 53),
-            NAMED(IPV6_HOPOPTS, 54), NAMED(IPV6_RTHDRDSTOPTS, 55), NAMED(IPV6_RECVRTHDR, 56),
-            NAMED(IPV6_RTHDR, 57), NAMED(IPV6_RECVDSTOPTS, 58), NAMED(IPV6_DSTOPTS, 59),
-            NAMED(IPV6_RECVPATHMTU, 60), NAMED(IPV6_PATHMTU, 61), NAMED(IPV6_DONTFRAG, 62),
-            NAMED(IPV6_USE_MIN_MTU, 63), NAMED(IPV6_RECVTCLASS, 66), NAMED(IPV6_TCLASS, 67),
-            NAMED(IPV6_AUTOFLOWLABEL, 70), NAMED(IPV6_ADDR_PREFERENCES, 72),
-            NAMED(IPV6_MINHOPCOUNT, 73), NAMED(IPV6_ORIGDSTADDR, 74), NAMED(IPV6_TRANSPARENT, 75),
-            NAMED(IPV6_UNICAST_IF, 76), NAMED(IPV6_RECVFRAGSIZE, 77), NAMED(IPV6_FREEBIND, 78));
-static ENUM(tcp_option, 4, "TCP_???", NAMED(TCP_NODELAY, 1), NAMED(TCP_MAXSEG, 2),
-            NAMED(TCP_CORK, 3), NAMED(TCP_KEEPIDLE, 4), NAMED(TCP_KEEPINTVL, 5),
-            NAMED(TCP_KEEPCNT, 6), NAMED(TCP_SYNCNT, 7), NAMED(TCP_LINGER2, 8),
-            NAMED(TCP_DEFER_ACCEPT, 9), NAMED(TCP_WINDOW_CLAMP, 10), NAMED(TCP_INFO, 11),
-            NAMED(TCP_QUICKACK, 12), NAMED(TCP_CONGESTION, 13), NAMED(TCP_MD5SIG, 14),
-            NAMED(TCP_COOKIE_TRANSACTIONS, 15), NAMED(TCP_THIN_LINEAR_TIMEOUTS, 16),
-            NAMED(TCP_THIN_DUPACK, 17), NAMED(TCP_USER_TIMEOUT, 18), NAMED(TCP_REPAIR, 19),
-            NAMED(TCP_REPAIR_QUEUE, 20), NAMED(TCP_QUEUE_SEQ, 21), NAMED(TCP_REPAIR_OPTIONS, 22),
-            NAMED(TCP_FASTOPEN, 23), NAMED(TCP_TIMESTAMP, 24), NAMED(TCP_NOTSENT_LOWAT, 25),
-            NAMED(TCP_CC_INFO, 26), NAMED(TCP_SAVE_SYN, 27), NAMED(TCP_SAVED_SYN, 28),
-            NAMED(TCP_REPAIR_WINDOW, 29), NAMED(TCP_FASTOPEN_CONNECT, 30), NAMED(TCP_ULP, 31),
-            NAMED(TCP_MD5SIG_EXT, 32), NAMED(TCP_FASTOPEN_KEY, 33),
-            NAMED(TCP_FASTOPEN_NO_COOKIE, 34), NAMED(TCP_ZEROCOPY_RECEIVE, 35), NAMED(TCP_INQ, 36),
-            NAMED(TCP_TX_DELAY, 37), NAMED(TCP_AO_ADD_KEY, 38), NAMED(TCP_AO_DEL_KEY, 39),
-            NAMED(TCP_AO_INFO, 40), NAMED(TCP_AO_GET_KEYS, 41), NAMED(TCP_AO_REPAIR, 42),
-            NAMED(TCP_IS_MPTCP, 43), NAMED(TCP_RTO_MAX_MS, 44), NAMED(TCP_RTO_MIN_US, 45),
-            NAMED(TCP_DELACK_MAX_US, 46));
 static STRUCT(linger, 8, MEMBER(l_onoff, int, 0), MEMBER(l_linger, int, 4));
 STRUCT(ucred, 12, MEMBER(pid, pid, 0), MEMBER(uid, uid, 4), MEMBER(gid, uid, 8));
+static STRUCT(ip_membership, 8, MEMBER(imr_multiaddr, ipv4_address, 0),
+              MEMBER(imr_interface, ipv4_address, 4));
+static RECORD(stored_address, sizeof(struct sockaddr_storage), decode_socket_address);
+static STRUCT(group_request, SIZES(136, 132), MEMBER(gr_interface, interface, 0),
+              MEMBER(gr_group, stored_address, 8, .offset32 = 4));
+static STRUCT(packet_ring, 16, MEMBER(tp_block_size, uint, 0), MEMBER(tp_block_nr, uint, 4),
+              MEMBER(tp_frame_size, uint, 8), MEMBER(tp_frame_nr, uint, 12));
+static STRUCT(packet_statistics, 12, MEMBER(tp_packets, uint, 0), MEMBER(tp_drops, uint, 4),
+              MEMBER(tp_freeze_q_cnt, uint, 8));
+static ENUM(membership_kind, 2, "PACKET_MR_???", NAMED(PACKET_MR_MULTICAST, 0),
+            NAMED(PACKET_MR_PROMISC, 1), NAMED(PACKET_MR_ALLMULTI, 2), NAMED(PACKET_MR_UNICAST, 3));
+static ENUM(icmp_kind, 4, "ICMP_???", NAMED(ICMP_ECHOREPLY, 0), NAMED(ICMP_DEST_UNREACH, 3),
+            NAMED(ICMP_SOURCE_QUENCH, 4), NAMED(ICMP_REDIRECT, 5), NAMED(ICMP_ECHO, 8),
+            NAMED(ICMP_TIME_EXCEEDED, 11), NAMED(ICMP_PARAMETERPROB, 12), NAMED(ICMP_TIMESTAMP, 13),
+            NAMED(ICMP_TIMESTAMPREPLY, 14), NAMED(ICMP_INFO_REQUEST, 15),
+            NAMED(ICMP_INFO_REPLY, 16), NAMED(ICMP_ADDRESS, 17), NAMED(ICMP_ADDRESSREPLY, 18));
+static ENUM(importance, 4, "TIPC_???_IMPORTANCE", NAMED(TIPC_LOW_IMPORTANCE, 0),
+            NAMED(TIPC_MEDIUM_IMPORTANCE, 1), NAMED(TIPC_HIGH_IMPORTANCE, 2),
+            NAMED(TIPC_CRITICAL_IMPORTANCE, 3));
+static FLAGS(group_flags, 4, "TIPC_GROUP_???", NAMED(TIPC_GROUP_LOOPBACK, 0x1),
+             NAMED(TIPC_GROUP_MEMBER_EVTS, 0x2));
+static STRUCT(tipc_group, 16, MEMBER(type, uint, 0), MEMBER(instance, uint, 4),
+              MEMBER(scope, tipc_scope, 8), MEMBER(flags, group_flags, 12));
+static FLAGS(key_flags, 1, "TCP_AO_KEYF_???", NAMED(TCP_AO_KEYF_IFINDEX, 0x1),
+             NAMED(TCP_AO_KEYF_EXCLUDE_OPT, 0x2));
+static TYPE(rehash, .size = 4, .value_kind = VALUE_CONSTANT, .radix = RADIX_SIGNED,
+            .constants = TABLE("SOCK_TXREHASH_???", NAMES(NAMED(SOCK_TXREHASH_DISABLED, 0),
+                                                          NAMED(SOCK_TXREHASH_ENABLED, 1),
+                                                          NAMED(SOCK_TXREHASH_DEFAULT, 255))));
 
-static const struct type *option_names(int level) {
-    switch (level) {
-    case SOL_SOCKET:
-        return &type_socket_option;
-    case IPPROTO_IP:
-        return &type_ip_option;
-    case IPPROTO_IPV6:
-        return &type_ipv6_option;
-    case IPPROTO_TCP:
-        return &type_tcp_option;
-    default:
-        return &type_uint;
-    }
+static void decode_ipv6_membership(struct decoder *decoder, struct bytes request) {
+    emit_mark(decoder, VALUE_STRUCT);
+    decode_ipv6_address(decoder, "ipv6mr_multiaddr", request.data);
+    decode_member(decoder, "ipv6mr_interface", &type_interface, load(request.data + 16, 4));
+    emit_mark(decoder, VALUE_END);
 }
+static RECORD(ipv6_membership, 20, decode_ipv6_membership);
 
-static void decode_option_name(struct decoder *decoder, uint64_t name) {
-    decode_scalar(decoder, option_names((int)argument(decoder, 1)), name);
+static void decode_packet_membership(struct decoder *decoder, struct bytes request) {
+    static const struct field members[] = {MEMBER(mr_ifindex, interface, 0),
+                                           MEMBER(mr_type, membership_kind, 4),
+                                           MEMBER(mr_alen, ushort, 6),
+                                           {0}};
+    emit_mark(decoder, VALUE_STRUCT);
+    decode_members(decoder, members, request.data);
+    decode_hardware_address(decoder, "mr_address", request.data + 8,
+                            MIN(load(request.data + 6, 2), 8));
+    emit_mark(decoder, VALUE_END);
 }
-static SCALAR(option_name, 4, decode_option_name);
+static RECORD(packet_membership, 16, decode_packet_membership);
 
-// Any other option is a number if it has the size of one, and otherwise bytes.
-static const struct {
-    int level, name;
-    const struct type *type;
-} option_types[] = {
-    {SOL_SOCKET, SO_LINGER, &type_linger},
-    {SOL_SOCKET, SO_PEERCRED, &type_ucred},
-    {SOL_SOCKET, SO_ERROR, &type_error_number},
+static void decode_port_range(struct decoder *decoder, uint64_t range) {
+    emit_number(decoder, RADIX_HEX, range);
+    if (!range || (range >> 16 && range >> 16 < (range & UINT16_MAX)))
+        return;
+    open_names(decoder, VALUE_COMMENT);
+    decode_nonzero_member(decoder, "low", &type_ushort, range & UINT16_MAX);
+    emit_syntax(decoder, "..");
+    decode_nonzero_member(decoder, "high", &type_ushort, range >> 16);
+    emit_mark(decoder, VALUE_END);
+}
+static SCALAR(port_range, 4, decode_port_range);
+
+// The kernel takes the types that a short value leaves out to be filtered.
+static void decode_icmp_filter(struct decoder *decoder, struct bytes filter) {
+    uint32_t types = UINT32_MAX;
+    memcpy(&types, filter.data, filter.size);
+    bool inverted = __builtin_popcount(types) > 16;
+    emit_mark(decoder, inverted ? VALUE_INVERTED_SET : VALUE_SET);
+    for (uint32_t left = inverted ? ~types : types; left; left &= left - 1)
+        decode_scalar(decoder, &type_icmp_kind, (uint64_t)__builtin_ctz(left));
+    emit_mark(decoder, VALUE_END);
+}
+static BLOB(icmp_filter, 4, decode_icmp_filter);
+
+static void decode_groups(struct decoder *decoder, struct bytes groups) {
+    decode_elements_in(decoder, &type_uint, groups, element_limit(decoder));
+}
+static BLOB(netlink_groups, LARGEST_LIST, decode_groups);
+
+static void decode_tcp_key(struct decoder *decoder, struct bytes given) {
+    enum { LONGEST_KEY = 80 };
+    static const struct field first[] = {MEMBER(addr, stored_address, 0),
+                                         MEMBER(prefix, uchar, 202),
+                                         MEMBER(alg_name, string, 128, .length = 64),
+                                         MEMBER(ifindex, interface, 192),
+                                         {0}};
+    static const struct field second[] = {MEMBER(sndid, uchar, 203),
+                                          MEMBER(rcvid, uchar, 204),
+                                          MEMBER(maclen, uchar, 205),
+                                          MEMBER(keyflags, key_flags, 206),
+                                          {0}};
+    char key[LARGEST_STRUCT] = {0};
+    memcpy(key, given.data, given.size);
+    uint64_t length = load(key + 207, 1);
+    emit_mark(decoder, VALUE_STRUCT);
+    decode_members(decoder, first, key);
+    decode_member(decoder, "set_current", &type_uint, load(key + 196, 1) & 1);
+    decode_member(decoder, "set_rnext", &type_uint, load(key + 196, 1) >> 1 & 1);
+    decode_members(decoder, second, key);
+    label(decoder, "key");
+    emit_string(decoder, key + 208, MIN(length, LONGEST_KEY), VALUE_IS_BINARY);
+    decode_member(decoder, "keylen", &type_uchar, length);
+    emit_mark(decoder, VALUE_END);
+}
+static BLOB(tcp_key, LARGEST_STRUCT, decode_tcp_key);
+
+// What becomes of a value that does not have the size of its type.
+enum fit {
+    AT_LEAST,    // a shorter one is shown as an address
+    EXACTLY,     // so is a longer one
+    OR_BYTES,    // either is shown in hexadecimal
+    ANY_SIZE,    // it is read whole all the same
+    AS_IT_COMES, // what getsockopt cut short is shown as far as it goes
 };
 
-static void decode_option_value(struct decoder *decoder, struct bytes value) {
-    const struct type *type = value.size == sizeof(int) ? &type_int : NULL;
-    for (size_t i = 0; i < COUNT_OF(option_types); i++)
-        if (option_types[i].level == (int)argument(decoder, 1) &&
-            option_types[i].name == (int)argument(decoder, 2))
-            type = option_types[i].type;
-    if (type && value.size >= type->size)
-        decode_pointee(decoder, type, value.address, 1);
-    else
-        emit_limited_string(decoder, value.data, value.size, 0);
+enum { SET = 1, GET = 2, BOTH = SET | GET };
+
+static const struct option {
+    uint16_t level, name;
+    uint8_t calls, fit;
+    const struct type *type;
+} options[] = {
+    {SOL_SOCKET, SO_LINGER, BOTH, AS_IT_COMES, &type_linger},
+    {SOL_SOCKET, SO_PEERCRED, GET, AS_IT_COMES, &type_ucred},
+    {SOL_SOCKET, SO_ERROR, GET, AS_IT_COMES, &type_error_number},
+    {SOL_SOCKET, ATTACH_FILTER, SET, EXACTLY, &type_socket_program},
+    {SOL_SOCKET, ATTACH_REUSEPORT_FILTER, SET, EXACTLY, &type_socket_program},
+    {SOL_SOCKET, 74, BOTH, AS_IT_COMES, &type_rehash},
+    {SOL_SOCKET, PEER_PIDFD, GET, AS_IT_COMES, &type_new_fd},
+    {IPPROTO_IP, IP_ADD_MEMBERSHIP, SET, AT_LEAST, &type_ip_membership},
+    {IPPROTO_IP, IP_DROP_MEMBERSHIP, SET, AT_LEAST, &type_ip_membership},
+    {IPPROTO_IP, MCAST_JOIN_GROUP, SET, AT_LEAST, &type_group_request},
+    {IPPROTO_IP, MCAST_LEAVE_GROUP, SET, AT_LEAST, &type_group_request},
+    {IPPROTO_IP, 51, BOTH, OR_BYTES, &type_port_range},
+    {IPPROTO_IP, 52, GET, OR_BYTES, &type_ip_protocol},
+    {IPPROTO_IPV6, IPV6_ADD_MEMBERSHIP, SET, AT_LEAST, &type_ipv6_membership},
+    {IPPROTO_IPV6, IPV6_DROP_MEMBERSHIP, SET, AT_LEAST, &type_ipv6_membership},
+    {IPPROTO_IPV6, IPV6_JOIN_ANYCAST, SET, AT_LEAST, &type_ipv6_membership},
+    {IPPROTO_IPV6, IPV6_LEAVE_ANYCAST, SET, AT_LEAST, &type_ipv6_membership},
+    {IPPROTO_IPV6, MCAST_JOIN_GROUP, SET, AT_LEAST, &type_group_request},
+    {IPPROTO_IPV6, MCAST_LEAVE_GROUP, SET, AT_LEAST, &type_group_request},
+    {IPPROTO_TCP, 38, SET, AT_LEAST, &type_tcp_key},
+    {LEVEL_RAW, 1, BOTH, AT_LEAST, &type_icmp_filter},
+    {LEVEL_PACKET, 1, SET, EXACTLY, &type_packet_membership},
+    {LEVEL_PACKET, 2, SET, EXACTLY, &type_packet_membership},
+    {LEVEL_PACKET, 5, SET, EXACTLY, &type_packet_ring},
+    {LEVEL_PACKET, 13, SET, EXACTLY, &type_packet_ring},
+    {LEVEL_PACKET, 6, GET, AS_IT_COMES, &type_packet_statistics},
+    {LEVEL_NETLINK, 9, GET, AT_LEAST, &type_netlink_groups},
+    {LEVEL_TIPC, 127, BOTH, AT_LEAST, &type_importance},
+    {LEVEL_TIPC, 135, BOTH, AT_LEAST, &type_tipc_group},
+};
+
+// These are ints even if the program offers more or less room.
+static bool is_always_int(uint32_t level, uint32_t name) {
+    static const uint8_t socket_options[] = {1,  2,  5,  6,  7,  8,  9,  10, 11, 12, 14, 15,
+                                             16, 18, 19, 27, 29, 30, 32, 33, 34, 35, 36, 37,
+                                             40, 41, 42, 43, 44, 45, 46, 49, 53, 56, 60, 63,
+                                             64, 65, 68, 69, 70, 73, 75, 76, 82, 83, 84};
+    if (level == SOL_SOCKET)
+        return name <= UINT8_MAX && memchr(socket_options, (int)name, sizeof socket_options);
+    return level == LEVEL_NETLINK || (level == LEVEL_TIPC && name > 127 && name <= 138);
 }
-static BLOB(option_value, LARGEST_VALUE, decode_option_value);
 
-#define OPTION_ARGS ARG(sockfd, fd), ARG(level, socket_level), ARG(optname, option_name)
+static struct option find_option(uint32_t level, uint32_t name, unsigned call) {
+    for (const struct option *option = options; option < options + COUNT_OF(options); option++)
+        if (option->level == level && option->name == name && (option->calls & call))
+            return *option;
+    bool unchecked = level == LEVEL_TIPC || (level == LEVEL_NETLINK && call == GET);
+    return (struct option){.fit = level == SOL_SOCKET ? AS_IT_COMES
+                                  : unchecked         ? ANY_SIZE
+                                                      : AT_LEAST,
+                           .type = is_always_int(level, name) ? &type_int : NULL};
+}
 
-SYSCALL(setsockopt, CLASS_NETWORK, FAILS(ENOPROTOOPT),
-        ARGS(OPTION_ARGS, IN(optval, option_value, BY_INT_ARG(4)), ARG(optlen, int)));
-SYSCALL(getsockopt, CLASS_NETWORK, FAILS(ENOPROTOOPT),
-        ARGS(OPTION_ARGS, OUT(optval, option_value, BY_POINTED(4)), UPDATED(optlen, int)));
+static void decode_cut_struct(struct decoder *decoder, const struct type *type, uint64_t address,
+                              size_t size) {
+    struct bytes value = {fetch(decoder, address, size), size, address};
+    if (!value.data) {
+        emit_address(decoder, address);
+        return;
+    }
+    emit_mark(decoder, VALUE_STRUCT);
+    const struct field *cut = decode_leading_members(decoder, type->members, value);
+    if (cut->offset < size) {
+        label(decoder, cut->name);
+        emit_string(decoder, value.data + cut->offset, size - cut->offset, VALUE_IS_BINARY);
+    }
+    emit_mark(decoder, VALUE_END);
+}
+
+static void decode_typed_value(struct decoder *decoder, struct option option, uint64_t address,
+                               uint64_t size) {
+    const struct type *type = option.type;
+    size_t wanted = type_size(type, decoder->call->abi);
+    bool valid = size && size <= INT32_MAX;
+    bool cut = option.fit == AS_IT_COMES && decoder->phase == PHASE_EXIT && size < wanted;
+    bool fits = type->kind == TYPE_BLOB || size == wanted ||
+                (size > wanted && (option.fit == AT_LEAST || option.fit == AS_IT_COMES));
+    if ((valid && fits) || option.fit == ANY_SIZE)
+        decode_pointee(decoder, type, address, size);
+    else if (cut && type->kind == TYPE_STRUCT)
+        decode_cut_struct(decoder, type, address, size);
+    else if (cut || option.fit == OR_BYTES)
+        decode_pointee(decoder, &type_binary, address, size);
+    else
+        emit_address(decoder, address);
+}
+
+static void follow_value(struct decoder *decoder, uint64_t address, uint64_t size) {
+    uint32_t level = (uint32_t)argument(decoder, 1);
+    uint32_t name = (uint32_t)argument(decoder, 2);
+    bool got = decoder->phase == PHASE_EXIT;
+    struct option option = find_option(level, name, got ? GET : SET);
+    if (got && (!size || size > INT32_MAX))
+        emit_address(decoder, address);
+    else if (got && level == SOL_SOCKET && name == ATTACH_FILTER)
+        decode_filter(decoder, address, size, false);
+    else if (option.type)
+        decode_typed_value(decoder, option, address, size);
+    else
+        decode_pointee(decoder, size == sizeof(int) ? &type_int : &type_buffer, address, size);
+}
+
+static void plan_value(struct capture_step *step, const struct detail *detail) {
+    uint64_t shown = detail->whole_transfers ? INT32_MAX : (uint64_t)detail->string_limit + 1;
+    step->limit = (uint32_t)MIN(MAX(shown, LARGEST_LIST), INT32_MAX);
+}
+static POINTER(value, follow_value, .plan = plan_value);
+
+// Only -v follows a filter to its instructions.
+static void plan_filter(struct capture_step *step, const struct detail *detail) {
+    plan_value(step, detail);
+    if (detail->unabbreviated)
+        step->shape = CAPTURE_NOTHING;
+}
+static POINTER(filter_value, follow_value, .plan = plan_filter);
+
+// The recorder looks a new descriptor up only if it is the result.
+static void plan_descriptor(struct capture_step *step, const struct detail *detail) {
+    plan_value(step, detail);
+    if (detail->files)
+        step->shape = CAPTURE_NOTHING;
+}
+static POINTER(descriptor_value, follow_value, .plan = plan_descriptor, .holds_descriptors = true);
+
+// The number of the option sets apart the few values that the recorder cannot copy.
+#define GIVEN(type) ARGS(IN(optval, type, BY_INT_ARG(4)), ARG(optlen, int))
+#define TAKEN(type) ARGS(OUT(optval, type, BY_POINTED(4)), UPDATED(optlen, int))
+static const struct commands setters = {
+    .selector = 2,
+    GIVEN(value),
+    COMMANDS(COMMAND(SO_ATTACH_FILTER, ATTACH_FILTER, GIVEN(filter_value)),
+             COMMAND(SO_ATTACH_REUSEPORT_CBPF, ATTACH_REUSEPORT_FILTER, GIVEN(filter_value)))};
+static const struct commands getters = {
+    .selector = 2,
+    TAKEN(value),
+    COMMANDS(COMMAND(SO_GET_FILTER, ATTACH_FILTER, TAKEN(filter_value)),
+             COMMAND(SO_PEERPIDFD, PEER_PIDFD, TAKEN(descriptor_value)))};
+
+#define OPTION_ARGS ARGS(ARG(sockfd, fd), ARG(level, socket_level), ARG(optname, option_name))
+
+SYSCALL(setsockopt, CLASS_NETWORK, FAILS(ENOPROTOOPT), OPTION_ARGS, SWITCH(setters));
+SYSCALL(getsockopt, CLASS_NETWORK, FAILS(ENOPROTOOPT), OPTION_ARGS, SWITCH(getters));

@@ -1,7 +1,8 @@
 // Clocks, sleeps and timers.
-#include "syscalls/decoder.h"
+#include "syscalls/calls/spelling.h"
 #include "syscalls/names.h"
-#include "syscalls/types.h"
+
+#include <signal.h>
 
 enum { TICKS_PER_SECOND = 100 };
 
@@ -40,7 +41,7 @@ static void decode_ticks(struct decoder *decoder, uint64_t ticks) {
     emit_number(decoder, RADIX_UNSIGNED, ticks);
     if (!ticks)
         return;
-    emit_mark(decoder, VALUE_COMMENT);
+    open_names(decoder, VALUE_COMMENT);
     emit_number(decoder, RADIX_UNSIGNED, ticks / TICKS_PER_SECOND);
     emit_syntax(decoder, ".");
     emit(decoder, &(struct value){.number = ticks % TICKS_PER_SECOND, .digits = 2});
@@ -63,6 +64,10 @@ static FLAGS(timerfd_flags, 4, "TFD_???", NAMED(TFD_TIMER_ABSTIME, 0x1),
 
 STRUCT(timespec, SIZES(16, 8), MEMBER(tv_sec, long, 0), MEMBER(tv_nsec, ulong, 8, .offset32 = 4));
 STRUCT(timeval, SIZES(16, 8), MEMBER(tv_sec, long, 0), MEMBER(tv_usec, ulong, 8, .offset32 = 4));
+STRUCT(timespec64, 16, MEMBER(tv_sec, int64, 0), MEMBER(tv_nsec, uint64, 8));
+STRUCT(timeval64, 16, MEMBER(tv_sec, int64, 0), MEMBER(tv_usec, uint64, 8));
+static STRUCT(itimerspec64, 32, MEMBER(it_interval, timespec64, 0),
+              MEMBER(it_value, timespec64, 16));
 static STRUCT(itimerspec, SIZES(32, 16), MEMBER(it_interval, timespec, 0),
               MEMBER(it_value, timespec, 16, .offset32 = 8));
 static STRUCT(itimerval, SIZES(32, 16), MEMBER(it_interval, timeval, 0),
@@ -72,6 +77,65 @@ static STRUCT(tms, SIZES(32, 16), MEMBER(tms_utime, ticks, 0),
               MEMBER(tms_stime, ticks, 8, .offset32 = 4),
               MEMBER(tms_cutime, ticks, 16, .offset32 = 8),
               MEMBER(tms_cstime, ticks, 24, .offset32 = 12));
+
+static FLAGS(adjustments, 4, "ADJ_???", NAMED(ADJ_OFFSET_SS_READ, 0xa001),
+             NAMED(ADJ_OFFSET_SINGLESHOT, 0x8001), NAMED(ADJ_OFFSET, 0x1),
+             NAMED(ADJ_FREQUENCY, 0x2), NAMED(ADJ_MAXERROR, 0x4), NAMED(ADJ_ESTERROR, 0x8),
+             NAMED(ADJ_STATUS, 0x10), NAMED(ADJ_TIMECONST, 0x20), NAMED(ADJ_TAI, 0x80),
+             NAMED(ADJ_SETOFFSET, 0x100), NAMED(ADJ_MICRO, 0x1000), NAMED(ADJ_NANO, 0x2000),
+             NAMED(ADJ_TICK, 0x4000));
+static FLAGS(clock_status, 4, "STA_???", NAMED(STA_PLL, 0x1), NAMED(STA_PPSFREQ, 0x2),
+             NAMED(STA_PPSTIME, 0x4), NAMED(STA_FLL, 0x8), NAMED(STA_INS, 0x10),
+             NAMED(STA_DEL, 0x20), NAMED(STA_UNSYNC, 0x40), NAMED(STA_FREQHOLD, 0x80),
+             NAMED(STA_PPSSIGNAL, 0x100), NAMED(STA_PPSJITTER, 0x200), NAMED(STA_PPSWANDER, 0x400),
+             NAMED(STA_PPSERROR, 0x800), NAMED(STA_CLOCKERR, 0x1000), NAMED(STA_NANO, 0x2000),
+             NAMED(STA_MODE, 0x4000), NAMED(STA_CLK, 0x8000));
+static ENUM(clock_state, 4, NULL, NAMED(TIME_OK, 0), NAMED(TIME_INS, 1), NAMED(TIME_DEL, 2),
+            NAMED(TIME_OOP, 3), NAMED(TIME_WAIT, 4), NAMED(TIME_ERROR, 5));
+
+#define TIMEX_MEMBERS(SLOT, number, moment)                                                        \
+    SLOT(modes, adjustments, 0), SLOT(offset, number, 1), SLOT(freq, number, 2),                   \
+        SLOT(maxerror, number, 3), SLOT(esterror, number, 4), SLOT(status, clock_status, 5),       \
+        SLOT(constant, number, 6), SLOT(precision, number, 7), SLOT(tolerance, number, 8),         \
+        SLOT(time, moment, 9), SLOT(tick, number, 11), SLOT(ppsfreq, number, 12),                  \
+        SLOT(jitter, number, 13), SLOT(shift, int, 14), SLOT(stabil, number, 15),                  \
+        SLOT(jitcnt, number, 16), SLOT(calcnt, number, 17), SLOT(errcnt, number, 18),              \
+        SLOT(stbcnt, number, 19), SLOT(tai, int, 20)
+#define WORD_SLOT(name, type, index) MEMBER(name, type, 8 * (index), .offset32 = 4 * (index))
+#define WIDE_SLOT(name, type, index) MEMBER(name, type, 8 * (index))
+static STRUCT(timex, SIZES(208, 128), TIMEX_MEMBERS(WORD_SLOT, long, timeval));
+static STRUCT(timex64, 208, TIMEX_MEMBERS(WIDE_SLOT, int64, timeval64));
+
+CONSTANT_NOTE(clock_state)
+
+static ENUM(notification, 4, "SIGEV_???", NAMED(SIGEV_SIGNAL, 0), NAMED(SIGEV_NONE, 1),
+            NAMED(SIGEV_THREAD, 2), NAMED(SIGEV_THREAD_ID, 4));
+static STRUCT(sigval, LONG, MEMBER(sival_int, int, 0), MEMBER(sival_ptr, address, 0));
+
+static void decode_sigevent(struct decoder *decoder, struct bytes event) {
+    const char *signal = event.data + word_size(decoder);
+    const char *target = signal + 2 * sizeof(int);
+    uint64_t how = load(signal + sizeof(int), sizeof(int));
+    bool signals = how == SIGEV_SIGNAL || how == SIGEV_THREAD || how == SIGEV_THREAD_ID;
+    emit_mark(decoder, VALUE_STRUCT);
+    if (load_word(decoder, event.data, 0)) {
+        label(decoder, "sigev_value");
+        decode_object(decoder, &type_sigval, event.data);
+    }
+    decode_member(decoder, "sigev_signo", signals ? &type_signal : &type_uint,
+                  load(signal, sizeof(int)));
+    decode_member(decoder, "sigev_notify", &type_notification, how);
+    if (how == SIGEV_THREAD_ID) {
+        decode_member(decoder, "sigev_notify_thread_id", &type_int, load(target, sizeof(int)));
+    } else if (how == SIGEV_THREAD) {
+        decode_member(decoder, "sigev_notify_function", &type_address,
+                      load_word(decoder, target, 0));
+        decode_member(decoder, "sigev_notify_attributes", &type_address,
+                      load_word(decoder, target, 1));
+    }
+    emit_mark(decoder, VALUE_END);
+}
+RECORD(sigevent, SIZES(32, 20), decode_sigevent);
 
 static bool was_interrupted(const struct decoder *decoder) {
     int error = call_errno(decoder->call);
@@ -86,43 +150,42 @@ static bool relative_sleep_was_interrupted(const struct decoder *decoder) {
 SYSCALL(time, CLASS_CLOCK, NOTE(note_date), ARGS(OUT(tloc, time)));
 SYSCALL(times, 0, ARGS(OUT(buf, tms)));
 SYSCALL(gettimeofday, CLASS_CLOCK, ARGS(OUT(tv, timeval), OUT(tz, timezone)));
-SYSCALL(clock_gettime, CLASS_CLOCK, ARGS(ARG(clockid, clock), OUT(tp, timespec)));
-SYSCALL(clock_getres, CLASS_CLOCK, LIKE(clock_gettime));
+SYSCALL(stime, 0, FAILS(EPERM), ARGS(IN(tloc, time)));
+SYSCALL(settimeofday, CLASS_CLOCK, FAILS(EPERM), ARGS(IN(tv, timeval), IN(tz, timezone)));
+SYSCALL(adjtimex, CLASS_CLOCK, FAILS(EPERM), NOTE(note_clock_state), ARGS(OUT(buf, timex)));
 SYSCALL(nanosleep, 0, FAILS(EINTR),
         ARGS(IN(req, timespec), OUT(rem, timespec, .filled = was_interrupted)));
-SYSCALL(clock_nanosleep, 0, FAILS(EINTR),
-        ARGS(ARG(clockid, clock), ARG(flags, timer_flags), IN(request, timespec),
-             OUT(remain, timespec, .filled = relative_sleep_was_interrupted)));
 
 SYSCALL(alarm, 0, ARGS(ARG(seconds, uint)));
 SYSCALL(getitimer, 0, ARGS(ARG(which, interval_timer), OUT(curr_value, itimerval)));
 SYSCALL(setitimer, 0,
         ARGS(ARG(which, interval_timer), IN(new_value, itimerval), OUT(old_value, itimerval)));
-SYSCALL(timer_settime, 0,
-        ARGS(ARG(timerid, int), ARG(flags, timer_flags), IN(new_value, itimerspec),
-             OUT(old_value, itimerspec)));
-SYSCALL(timer_gettime, 0, ARGS(ARG(timerid, int), OUT(curr_value, itimerspec)));
+SYSCALL(timer_create, 0, FAILS(EAGAIN, ENOMEM),
+        ARGS(ARG(clockid, clock), IN(sevp, sigevent), OUT(timerid, int)));
 SYSCALL(timer_delete, 0, ARGS(ARG(timerid, int)));
 SYSCALL(timer_getoverrun, 0, LIKE(timer_delete));
 SYSCALL(timerfd_create, CLASS_DESC, RETURNS(new_fd), FAILS(EMFILE, ENOMEM),
         ARGS(ARG(clockid, clock), ARG(flags, timerfd_flags)));
-SYSCALL(timerfd_settime, CLASS_DESC,
-        ARGS(ARG(fd, fd), ARG(flags, timerfd_flags), IN(new_value, itimerspec),
-             OUT(old_value, itimerspec)));
-SYSCALL(timerfd_gettime, CLASS_DESC, ARGS(ARG(fd, fd), OUT(curr_value, itimerspec)));
 
-UNDECODED(adjtimex, CLASS_CLOCK, 1);
-UNDECODED(settimeofday, CLASS_CLOCK, 2);
-UNDECODED(timer_create, 0, 3);
-UNDECODED(clock_settime, CLASS_CLOCK, 2);
-UNDECODED(clock_adjtime, CLASS_CLOCK, 2);
-UNDECODED(clock_adjtime64, CLASS_CLOCK, 2);
-UNDECODED(clock_getres_time64, CLASS_CLOCK, 2);
-UNDECODED(clock_gettime64, CLASS_CLOCK, 2);
-UNDECODED(clock_nanosleep_time64, 0, 4);
-UNDECODED(clock_settime64, CLASS_CLOCK, 2);
-UNDECODED(stime, 0, 1);
-UNDECODED(timer_gettime64, 0, 2);
-UNDECODED(timer_settime64, 0, 4);
-UNDECODED(timerfd_gettime64, CLASS_DESC, 2);
-UNDECODED(timerfd_settime64, CLASS_DESC, 4);
+// i386 has each of these a second time, with 64-bit seconds.
+#define TIMED_CALLS(bits, suffix)                                                                  \
+    SYSCALL(clock_gettime##bits, CLASS_CLOCK, ARGS(ARG(clockid, clock), OUT(tp, timespec##bits))); \
+    SYSCALL(clock_getres##suffix, CLASS_CLOCK, LIKE(clock_gettime##bits));                         \
+    SYSCALL(clock_settime##bits, CLASS_CLOCK, FAILS(EPERM),                                        \
+            ARGS(ARG(clockid, clock), IN(tp, timespec##bits)));                                    \
+    SYSCALL(clock_adjtime##bits, CLASS_CLOCK, FAILS(EPERM), NOTE(note_clock_state),                \
+            ARGS(ARG(clockid, clock), OUT(buf, timex##bits)));                                     \
+    SYSCALL(clock_nanosleep##suffix, 0, FAILS(EINTR),                                              \
+            ARGS(ARG(clockid, clock), ARG(flags, timer_flags), IN(request, timespec##bits),        \
+                 OUT(remain, timespec##bits, .filled = relative_sleep_was_interrupted)));          \
+    SYSCALL(timer_settime##bits, 0,                                                                \
+            ARGS(ARG(timerid, int), ARG(flags, timer_flags), IN(new_value, itimerspec##bits),      \
+                 OUT(old_value, itimerspec##bits)));                                               \
+    SYSCALL(timer_gettime##bits, 0, ARGS(ARG(timerid, int), OUT(curr_value, itimerspec##bits)));   \
+    SYSCALL(timerfd_settime##bits, CLASS_DESC,                                                     \
+            ARGS(ARG(fd, fd), ARG(flags, timerfd_flags), IN(new_value, itimerspec##bits),          \
+                 OUT(old_value, itimerspec##bits)));                                               \
+    SYSCALL(timerfd_gettime##bits, CLASS_DESC, ARGS(ARG(fd, fd), OUT(curr_value, itimerspec##bits)))
+
+TIMED_CALLS(, );
+TIMED_CALLS(64, _time64);

@@ -191,6 +191,7 @@ static void counting_copies_nothing(UNUSED void **state) {
 }
 
 static void hot_calls_never_stop(UNUSED void **state) {
+    enum { OPTION_THAT_OPENS_A_PIDFD = 77 };
     static const enum syscall_id hot[] = {
         SYSCALL_read,       SYSCALL_writev,  SYSCALL_openat,      SYSCALL_statx,
         SYSCALL_getdents64, SYSCALL_fcntl,   SYSCALL_futex,       SYSCALL_ioctl,
@@ -201,7 +202,8 @@ static void hot_calls_never_stop(UNUSED void **state) {
     struct detail detail = {.memory = true, .files = true, .string_limit = 32};
     for (size_t call = 0; call < COUNT_OF(hot); call++)
         for (size_t i = capture_plans(syscall_by_id(hot[call]), &detail, plans); i--;)
-            assert_false(plans[i].needs_tracer);
+            assert_false(plans[i].needs_tracer && !(hot[call] == SYSCALL_getsockopt &&
+                                                    plans[i].value == OPTION_THAT_OPENS_A_PIDFD));
 }
 
 int main(void) {

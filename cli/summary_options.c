@@ -2,6 +2,7 @@
 #include "base/alloc.h"
 #include "base/parse.h"
 #include "cli/handlers.h"
+#include "output/saved/load.h"
 
 #include <strings.h>
 
@@ -117,13 +118,33 @@ static bool sets_meet(const struct syscall_set *one, const struct syscall_set *o
     return false;
 }
 
-static bool check_budgets(const struct settings *settings, struct error *error) {
-    const struct summary_settings *summary = &settings->summary;
+// NULL if there is none.
+static const char *budget_outside(const struct summary_settings *summary,
+                                  const struct syscall_set *calls) {
     for (size_t i = 0; i < summary->budget_count; i++)
-        if (!sets_meet(&summary->budgets[i].calls, &settings->tracer.calls))
-            return fail(error, "--budget: '%s' is about no call that --trace selects",
-                        summary->budgets[i].text);
-    return true;
+        if (!sets_meet(&summary->budgets[i].calls, calls))
+            return summary->budgets[i].text;
+    return NULL;
+}
+
+// A budget must not be met only because its calls go unseen.
+static bool settle_budgets(struct settings *settings, struct error *error) {
+    struct summary_settings *summary = &settings->summary;
+    const char *unseen = budget_outside(summary, &settings->tracer.calls);
+    if (unseen)
+        return fail(error, "--budget: '%s' is about no call that --trace selects", unseen);
+    const char *load = settings->save.load;
+    summary->budgets_name_sites = summary->budget_count && !load;
+    if (!summary->budget_count || !load || !is_saved_trace(load))
+        return true;
+    struct saved_trace *trace = saved_trace_open(load, error);
+    if (!trace)
+        return false;
+    summary->budgets_name_sites = saved_trace_run(trace)->detail.stacks;
+    unseen = budget_outside(summary, &saved_trace_scope(trace)->calls);
+    saved_trace_close(trace);
+    return !unseen ||
+           fail(error, "--budget: '%s' was saved without the calls of '%s'", load, unseen);
 }
 
 static enum group_order order_for(const struct settings *settings) {
@@ -173,7 +194,7 @@ bool settle_summary(struct settings *settings, struct error *error) {
         return fail(error, "-c and -C give one table for all tasks, so they exclude -ff");
     if (any && settings->sweep.wanted)
         return fail(error, "--sweep has a report of its own, so it excludes summaries");
-    if (!check_exclusions(settings, error) || !check_budgets(settings, error))
+    if (!check_exclusions(settings, error) || !settle_budgets(settings, error))
         return false;
     choose_rows(settings, !summary->compares && (rows || (any && settings->json)));
     summary->counts = table && !summary->grouping.count && !summary->profile;

@@ -5,7 +5,6 @@
 #include "base/whole_file.h"
 #include "cli/reports.h"
 #include "output/fanout.h"
-#include "output/saved/load.h"
 #include "output/writer.h"
 #include "summary/report/document.h"
 
@@ -180,28 +179,16 @@ bool settings_hide_calls(const struct settings *settings) {
            memcmp(&all, &settings->tracer.calls, sizeof all) != 0;
 }
 
-static bool saved_with_stacks(const char *path) {
-    struct error error;
-    struct saved_trace *trace = is_saved_trace(path) ? saved_trace_open(path, &error) : NULL;
-    if (!trace)
-        return false;
-    bool stacks = saved_trace_run(trace)->detail.stacks;
-    saved_trace_close(trace);
-    return stacks;
-}
-
 static struct detail summaries_need(const struct settings *settings) {
     const struct summary_settings *summary = &settings->summary;
     struct detail needs = grouping_needs(&summary->grouping);
-    // A saved trace without stacks still gives a budget's verdict.
-    bool can_have_stacks = !settings->save.load || saved_with_stacks(settings->save.load);
     bool watches = settings->tracer.sample_interval != 0;
     bool files = watches || summary->profile;
     detail_merge(&needs, &(struct detail){
                              .files = files,
                              .endpoints = files,
                              .stacks = summary->profile || (watches && settings->text.stacks) ||
-                                       (summary->budget_count && can_have_stacks),
+                                       summary->budgets_name_sites,
                          });
     return needs;
 }

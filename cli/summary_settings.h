@@ -11,7 +11,8 @@ struct summary_settings {
     bool profile;
     struct budget *budgets;
     size_t budget_count;
-    uint32_t runs; // 0 if not given
-    bool compares; // it runs no command
+    bool budgets_name_sites; // a saved trace without stacks still gives their verdicts
+    uint32_t runs;           // 0 if not given
+    bool compares;           // it runs no command
     const char *compared[2];
 };

@@ -36,9 +36,9 @@ static void grow(struct interner *interner) {
         if (!interner->slots[i].hash)
             continue;
         size_t at = interner->slots[i].hash;
-        while (slots[at % count].hash)
+        while (slots[at & (count - 1)].hash)
             at++;
-        slots[at % count] = interner->slots[i];
+        slots[at & (count - 1)] = interner->slots[i];
     }
     free(interner->slots);
     interner->slots = slots;

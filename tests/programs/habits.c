@@ -93,7 +93,7 @@ static void busy_poll(void) {
 }
 
 static void fd_leak(void) {
-    TIMES(80) create(numbered("data%d", i)); // fd-leak
+    TIMES(80) creat(numbered("data%d", i), 0644); // fd-leak
 }
 
 static void innocent_reads(void) {

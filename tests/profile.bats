@@ -1,0 +1,90 @@
+#!/usr/bin/env bats
+# --profile.
+
+load helpers
+load summaries
+
+# Usage: finds MODE KIND MARK [FILE]
+finds() {
+    enter_new_directory "$BATS_TEST_TMPDIR/$1"
+    summarise --profile "$HABITS" "$1"
+    same "$(ask '.findings[] | .kind, (.line | short)')" "$2 $(line_of "$3")"
+    [[ -z ${4:-} ]] || same "$(ask '.findings[].file | short')" "$4"
+    same "$(ask '.findings[] | (.evidence | test("^[0-9]")), (.cure | length > 20)')" 'true true'
+}
+
+@test "each habit gives its one finding, at its line" {
+    for kind in tiny-reads tiny-writes sync-per-write repeated-stat repeated-open failed-path-search; do
+        finds "${kind//-/_}" "$kind" "$kind" data
+    done
+    finds synchronous_file sync-per-write synchronous-file data
+    finds mmap_churn mmap-churn mmap-churn
+    finds busy_poll busy-poll busy-poll
+    finds fd_leak fd-leak fd-leak
+    same "$(ask '.findings[] | .calls, .files')" '80 80'
+}
+
+@test "look-alikes give no finding" {
+    for mode in reads writes syncs paths holdings polls; do
+        enter_new_directory "$BATS_TEST_TMPDIR/$mode"
+        summarise --profile "$HABITS" "innocent_$mode"
+        same "$mode: $(ask '.findings[].kind')" "$mode: "
+    done
+}
+
+@test "well-behaved programs give no finding" {
+    for command in 'tar -cf x.tar -C /usr include/linux' 'seq 200000 | sort >sorted' \
+        '/usr/bin/python3 -c "import argparse, json, logging"' 'find /usr/include -size +1G'; do
+        "$TRAPLINE" --profile -o screen sh -c "$command"
+        same "$command: $(tail -1 screen)" "$command: No findings."
+    done
+}
+
+@test "a filter that hides close is no leak" {
+    summarise --profile -e openat "$HABITS" innocent_holdings
+    same "$(ask '(.findings | length), (.profile.notes[] | test("selected"))')" '0 true'
+}
+
+# The delay stands in for a disk, which the test's directory may not be on.
+check_idle_threads() {
+    summarise --profile -e inject=fsync:delay_enter=10ms "$HABITS" idle_beside_syncs
+    same "$(ask '.profile | .leading, .busy_threads, .idle_threads,
+        (.operations[0] | .syscall, .calls, (.file, .line | short))')" \
+        "syncing 1 10 fsync 40 data $(line_of sync-per-write)"
+}
+
+@test "ten idle threads do not hide the one that syncs" {
+    each_engine check_idle_threads
+}
+
+@test "sqlite3 with a commit per row syncs per write, and in one transaction does not" {
+    rows=$(seq 100 | sed 's/.*/insert into t values(&);/')
+    summarise --profile sqlite3 one "create table t(n); $rows"
+    same "$(ask '.findings | map(.kind) | unique[]')" sync-per-write
+    summarise --profile sqlite3 other "create table t(n); begin; $rows commit;"
+    same "$(ask '.findings[].kind')" ''
+}
+
+@test "the verdict names what the time goes to" {
+    summarise --profile "$HABITS" compute
+    [[ $(ask '.profile.verdict') == CPU-bound:* ]]
+    summarise --profile "$HABITS" slow_peer
+    [[ $(ask '.profile.verdict') == Network-bound:* ]]
+    sleep 0.7 | summarise --profile "$HABITS" idle_beside_input
+    same "$(ask '.profile | .leading, .idle_threads')" 'pipes 10'
+    summarise --profile sh -c 'sleep 0.5; :'
+    same "$(ask '.profile | .leading, .operations[0].syscall')" 'sleeping clock_nanosleep'
+}
+
+@test "the screen gives the times, and says what it cannot see" {
+    run -0 "$TRAPLINE" --profile "$HABITS" use_io_uring
+    [[ $output == *$'\nwall '*' user '*' system '*' peak memory '*'Note: The program uses io_uring'* ]]
+    run -0 "$TRAPLINE" --profile true
+    [[ $output != *io_uring* ]]
+}
+
+@test "a saved trace gives the profile of its run" {
+    summarise --profile --save=run "$HABITS" tiny_reads
+    "$TRAPLINE" --profile --json --load=run -o loaded
+    cmp summary loaded
+}

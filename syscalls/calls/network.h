@@ -30,6 +30,9 @@ extern const struct type type_tipc_scope;
 // The members of an AF_INET or AF_INET6 address.
 void decode_internet_members(struct decoder *decoder, struct bytes address);
 
+// calls/ax25_address.c
+void decode_ax25_address(struct decoder *decoder, struct bytes address);
+
 // calls/message.c
 extern const struct type type_sent_messages, type_offered_messages, type_received_messages;
 

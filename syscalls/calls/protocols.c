@@ -71,7 +71,7 @@ static void decode_ax25_protocol(struct decoder *decoder, uint64_t protocol) {
     emit_commented(decoder, RADIX_HEX, protocol,
                    known ? known->name : type_ax25_protocols.constants->unknown);
 }
-static SCALAR(ax25_protocol, 4, decode_ax25_protocol);
+static SCALAR(ax25_protocol, LONG, decode_ax25_protocol);
 
 // strace gives these names for IrDA too.
 #define CAN_PROTOCOLS                                                                              \

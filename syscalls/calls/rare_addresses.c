@@ -282,6 +282,7 @@ static void decode_mctp(struct decoder *decoder, struct bytes address) {
 }
 
 const struct address_form rare_address_forms[] = {
+    {AF_AX25, 16, NULL, decode_ax25_address},
     {AF_IPX, 16, FORM(MEMBER(sipx_port, port, 2)), decode_ipx},
     {AF_X25, 18, FORM(MEMBER(sx25_addr, x25_address, 2)), NULL},
     {AF_TIPC, 16, FORM(MEMBER(addrtype, tipc_kind, 2)), decode_tipc},

@@ -3,7 +3,7 @@
 
 #include <sys/resource.h>
 
-enum { KIBIBYTE = 1024, LARGEST_CPU_SET = 1024, RESET_ON_FORK = 0x40000000, IO_CLASS_SHIFT = 13 };
+enum { KIBIBYTE = 1024, LARGEST_CPU_SET = 128, RESET_ON_FORK = 0x40000000, IO_CLASS_SHIFT = 13 };
 
 static void decode_limit(struct decoder *decoder, uint64_t limit) {
     if (limit == UINT64_MAX) {
@@ -32,12 +32,14 @@ static STRUCT(rlimit, SIZES(16, 8), MEMBER(rlim_cur, word_limit, 0),
 
 static void decode_cpu_set(struct decoder *decoder, struct bytes set) {
     emit_mark(decoder, VALUE_SET);
-    for (size_t byte = 0; byte < set.size; byte++)
+    for (size_t byte = 0; byte < MIN(set.size, LARGEST_CPU_SET); byte++)
         for (unsigned bits = (uint8_t)set.data[byte]; bits; bits &= bits - 1)
             emit_number(decoder, RADIX_UNSIGNED, 8 * byte + (size_t)__builtin_ctz(bits));
+    if (set.size > LARGEST_CPU_SET)
+        emit_mark(decoder, VALUE_MORE);
     emit_mark(decoder, VALUE_END);
 }
-static BLOB(cpu_set, LARGEST_CPU_SET, decode_cpu_set);
+static BLOB(cpu_set, LARGEST_CPU_SET + 1, decode_cpu_set);
 
 #define USAGE(counter, index) MINOR(ru_##counter, ulong, 8 * (index), .offset32 = 4 * (index))
 STRUCT(rusage, SIZES(144, 72), MEMBER(ru_utime, timeval, 0),

@@ -171,7 +171,7 @@ static bool is_always_int(uint32_t level, uint32_t name) {
                                              64, 65, 68, 69, 70, 73, 75, 76, 82, 83, 84};
     if (level == SOL_SOCKET)
         return name <= UINT8_MAX && memchr(socket_options, (int)name, sizeof socket_options);
-    return level == LEVEL_NETLINK || (level == LEVEL_TIPC && name > 127 && name <= 138);
+    return level == LEVEL_NETLINK || level == LEVEL_TIPC;
 }
 
 static struct option find_option(uint32_t level, uint32_t name, unsigned call) {

@@ -106,7 +106,11 @@ static ENUM(clock_state, 4, NULL, NAMED(TIME_OK, 0), NAMED(TIME_INS, 1), NAMED(T
 static STRUCT(timex, SIZES(208, 128), TIMEX_MEMBERS(WORD_SLOT, long, timeval));
 static STRUCT(timex64, 208, TIMEX_MEMBERS(WIDE_SLOT, int64, timeval64));
 
-CONSTANT_NOTE(clock_state)
+static void note_clock_state(struct decoder *decoder) {
+    size_t timex = decoder->call->syscall->id == SYSCALL_adjtimex ? 0 : 1;
+    if (fetch(decoder, argument(decoder, timex), sizeof(int)))
+        decode_result_constant(decoder, &type_clock_state);
+}
 
 static ENUM(notification, 4, "SIGEV_???", NAMED(SIGEV_SIGNAL, 0), NAMED(SIGEV_NONE, 1),
             NAMED(SIGEV_THREAD, 2), NAMED(SIGEV_THREAD_ID, 4));

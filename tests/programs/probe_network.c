@@ -26,14 +26,10 @@ static void creation(void) {
 static void addresses(void) {
     EACH(family, 0, 46) {
         EACH_OF(size, 2, 3, 12, 16, 20, 28, 36, 128) {
-            // AX.25 call signs are not decoded.
-            if (family != AF_AX25 || size < 16)
                 FAKE(0, connect, -1, address(family, pattern(128)), size);
         }
-        if (family != AF_AX25) {
             FAKE(0, bind, -1, address(family, zeros(128)), 96);
             FAKE(0, bind, -1, address(family, ones(128)), 96);
-        }
     }
     EACH(size, 4, 14) {
         FAKE(0, connect, -1, address(AF_BLUETOOTH, pattern(16)), size);

@@ -101,7 +101,7 @@ static void clocks(void) {
     EACH(state, 0, 6) {
         FAKE(state, adjtimex, with(zeros(208), 0, 4, 0x2001U << state));
     }
-    FAKE(-EFAULT, adjtimex, BAD);
+    BOTH(adjtimex, BAD);
     BOTH(adjtimex, ones(208));
     BOTH(nanosleep, pattern(16), pattern(16));
     BOTH(setitimer, 1, pattern(32), pattern(32));

@@ -17,7 +17,8 @@ static enum legibility read_sign(const uint8_t *sign, char text[LETTERS + 1]) {
         regular &= !(sign[i] & 1);
         if (letter == ' ')
             continue;
-        regular &= length == i && ((letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9'));
+        regular &=
+            length == i && ((letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9'));
         length = i + 1;
     }
     text[length] = '\0';
@@ -57,7 +58,10 @@ void decode_ax25_address(struct decoder *decoder, struct bytes address) {
     decode_object(decoder, &type_station, address.data);
     if (relays > 0) {
         label(decoder, "fsa_digipeater");
-        decode_elements_in(decoder, &type_call_sign, (struct bytes){rest.data, (size_t)MIN(relays, MOST_RELAYS) * SIGN_SIZE, rest.address}, rest.size / SIGN_SIZE);
+        decode_elements_in(
+            decoder, &type_call_sign,
+            (struct bytes){rest.data, (size_t)MIN(relays, MOST_RELAYS) * SIGN_SIZE, rest.address},
+            MIN(rest.size / SIGN_SIZE, element_limit(decoder)));
     }
     if (rest.size % SIGN_SIZE || rest.size / SIGN_SIZE > MOST_RELAYS)
         emit_mark(decoder, VALUE_MORE);

@@ -1,7 +1,7 @@
 // Futexes and the per-thread areas that go with them.
 #include "syscalls/calls/spelling.h"
 
-enum { OPERATION_MASK = 0x7f, OPERAND_IS_SHIFT = 8 };
+enum { OPERATION_MASK = 0x7f, OPERAND_IS_SHIFT = 8, MOST_WAITERS = 128 };
 
 // The commonest come first.
 // clang-format off
@@ -77,6 +77,20 @@ static TYPE(address64, .size = 8, .radix = RADIX_HEX, .value_kind = VALUE_ADDRES
 static STRUCT(waiter, 24, MEMBER(val, xint64, 0), MEMBER(uaddr, address64, 8),
               MEMBER(flags, waiter_flags, 16), MEMBER(__reserved, xint, 20, .when = has_reserved));
 
+static void follow_waiters(struct decoder *decoder, uint64_t address, uint64_t count) {
+    struct decode_options options = decoder->options;
+    decoder->options.string_limit = (uint32_t)MIN(element_limit(decoder), MOST_WAITERS);
+    decoder->options.unabbreviated = false;
+    decode_array(decoder, &type_waiter, address, count);
+    decoder->options = options;
+}
+
+static void plan_waiters(struct capture_step *step, UNUSED const struct detail *detail) {
+    step->unit = type_waiter.size;
+    step->limit = (MOST_WAITERS + 1) * type_waiter.size;
+}
+static POINTER(waiters, follow_waiters, .plan = plan_waiters);
+
 #define REQUEUE_ARGS ARG(val, uint), ARG(val2, uint), ARG(uaddr2, address)
 #define FUTEX(call, time)                                                                          \
     static const struct commands call##_commands = {                                               \
@@ -110,7 +124,7 @@ SYSCALL(futex_wait, 0,
         ARGS(ARG(uaddr, address), ARG(val, ulong), ARG(mask, wide_bitset), ARG(flags, waiter_flags),
              IN(timeout, timespec64), ARG(clockid, clock)));
 SYSCALL(futex_waitv, 0,
-        ARGS(IN(waiters, waiter, BY_INT_ARG(1)), ARG(nr_futexes, uint), ARG(flags, xint),
+        ARGS(IN(waiters, waiters, BY_INT_ARG(1)), ARG(nr_futexes, uint), ARG(flags, xint),
              IN(timeout, timespec64), ARG(clockid, clock)));
 SYSCALL(futex_requeue, 0,
         ARGS(IN(waiters, waiter, .length = 2), ARG(flags, xint), ARG(nr_wake, int),

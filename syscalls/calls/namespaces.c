@@ -23,20 +23,22 @@ static ENUM(owning_namespace, 8, NULL, NAMED(LISTNS_CURRENT_USER, UINT64_MAX));
 static void follow_request(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
     const char *start = fetch(decoder, address, sizeof(uint32_t));
     uint64_t size = start ? load(start, sizeof(uint32_t)) : 0;
-    const char *request = size >= REQUEST_SIZE ? fetch(decoder, address, REQUEST_SIZE) : start;
-    if (!request) {
+    const char *request = size >= REQUEST_SIZE ? fetch(decoder, address, REQUEST_SIZE) : NULL;
+    if (!start) {
         emit_address(decoder, address);
         return;
     }
     emit_mark(decoder, VALUE_STRUCT);
     decode_member(decoder, "size", &type_uint, size);
-    if (size >= REQUEST_SIZE) {
+    if (request) {
         decode_nonzero_member(decoder, "spare", &type_xint, load(request + 4, 4));
         decode_member(decoder, "ns_id", &type_xint64, load(request + 8, 8));
         decode_member(decoder, "ns_type", &type_namespace_kinds, load(request + 16, 4));
         decode_nonzero_member(decoder, "spare2", &type_xint, load(request + 20, 4));
         decode_member(decoder, "user_ns_id", &type_owning_namespace, load(request + 24, 8));
         decode_unknown_tail(decoder, address, REQUEST_SIZE, size);
+    } else if (size >= REQUEST_SIZE) {
+        emit_syntax(decoder, "???");
     }
     emit_mark(decoder, VALUE_END);
 }

@@ -26,10 +26,10 @@ static void creation(void) {
 static void addresses(void) {
     EACH(family, 0, 46) {
         EACH_OF(size, 2, 3, 12, 16, 20, 28, 36, 128) {
-                FAKE(0, connect, -1, address(family, pattern(128)), size);
+            FAKE(0, connect, -1, address(family, pattern(128)), size);
         }
-            FAKE(0, bind, -1, address(family, zeros(128)), 96);
-            FAKE(0, bind, -1, address(family, ones(128)), 96);
+        FAKE(0, bind, -1, address(family, zeros(128)), 96);
+        FAKE(0, bind, -1, address(family, ones(128)), 96);
     }
     EACH(size, 4, 14) {
         FAKE(0, connect, -1, address(AF_BLUETOOTH, pattern(16)), size);
@@ -48,6 +48,7 @@ static void addresses(void) {
     FAKE(0, connect, -1, INTS(AF_INET6, 0, 0x80fe, 0, 0, 0, 1), 28);
     FAKE(0, connect, -1, INTS(AF_PACKET | 0x3000000, 1, 0x06000001, -1, -1), 20);
     FAKE(0, connect, -1, BYTES("\1\0\0abstract"), 11);
+    FAKE(0, connect, -1, BYTES("\3\0\xc2\x40\x84\x40\x40\x40\6\0\0\0\0\0\0\0"), 16);
     FAKE(0, connect, -1, pattern(16), -1);
     FAKE(0, connect, -1, at_edge(pattern(16), 16), 17);
 

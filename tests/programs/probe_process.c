@@ -68,6 +68,7 @@ static void identity(void) {
         FAKE(2, listns, with(pattern(40), 0, 4, size), QUADS(1, 2, 3), 3, 0);
     }
     FAKE(0, listns, QUADS(32, 1, 0x20000, -1), NULL, 0, 0);
+    FAKE(0, listns, at_edge(INTS(32), 4), NULL, 0, 0);
     FAKE(0, listns, QUADS(32, 1, 1, 0), NULL, 0, 0);
 }
 
@@ -113,6 +114,7 @@ static void futexes(void) {
     FAKE(0, futex_wait, BAD, 1, 0xffffffff, 0x82, pattern(16), 1);
     FAKE(0, futex_waitv, QUADS(1, 2, 0x83, 0, 0, 0x50000fff0), 2, 0, pattern(16), 1);
     FAKE(0, futex_waitv, at_edge(zeros(24), 24), 2, 0, NULL, 99);
+    FAKE(0, futex_waitv, zeros(130 * 24UL), 130, 0, NULL, 0);
     FAKE(0, futex_requeue, pattern(48), 0, 1, 2);
     BOTH(get_robust_list, 1, pattern(8), pattern(8));
 

@@ -86,6 +86,16 @@ static void delivery(void) {
     }
 }
 
+static void restarts(void) {
+    enum { RESTART_SYS = 512, RESTART_NO_HANDLER = 514, RESTART_BLOCK = 516 };
+    FAKE(-RESTART_BLOCK, nanosleep, LONGS(2, 0), LONGS(1, 5));
+    FAKE(0, restart_syscall);
+    EACH(flags, 0, 1) {
+        FAKE(-RESTART_NO_HANDLER, clock_nanosleep, 0, flags, LONGS(2, 0), LONGS(1, 5));
+    }
+    FAKE(-RESTART_SYS, wait4, -1, INTS(0), 0, NULL);
+}
+
 static void clocks(void) {
     EXTREMES(NR_time, NR_stime, NR_gettimeofday, NR_settimeofday, NR_nanosleep, NR_alarm,
              NR_getitimer, NR_setitimer, NR_timer_create, NR_timer_delete, NR_timer_getoverrun,
@@ -131,6 +141,7 @@ static void probe(void) {
     causes();
     handling();
     delivery();
+    restarts();
     clocks();
     TIMED_CALLS(, );
     TIMED_CALLS(64, _time64);

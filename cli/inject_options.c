@@ -1,6 +1,10 @@
 #include "cli/inject_options.h"
 
 #include "base/alloc.h"
+#include "base/parse.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
 
 static bool add_rule(struct inject_plan *plan, const char *text, enum inject_syntax syntax,
                      struct error *error) {
@@ -19,6 +23,41 @@ bool handle_fault(struct settings *settings, const char *argument, struct error 
     return add_rule(&settings->injection, argument, SYNTAX_FAULT, error);
 }
 
-bool settle_injection(UNUSED struct settings *settings, UNUSED struct error *error) {
+bool handle_seed(struct settings *settings, const char *argument, struct error *error) {
+    settings->injection.seed_given = true;
+    return parse_number(argument, 0, UINT64_MAX, &settings->injection.seed, error);
+}
+
+bool settle_injection(struct settings *settings, struct error *error) {
+    struct inject_plan *plan = &settings->injection;
+    if (plan->required && !plan->rule_count)
+        return fail(error, "--require-inject needs a rule from --inject or --fault");
+    if (!settle_sweep(settings, error))
+        return false;
+    bool random = false;
+    for (size_t i = 0; i < plan->rule_count; i++) {
+        random |= inject_rule_is_random(&plan->rules[i]);
+        plan->rules[i].fails &= !settings->as_strace; // there a failed close or brk is only skipped
+    }
+    if (random && !plan->seed_given) {
+        plan->seed = arc4random();
+        diag("injecting with --seed=%" PRIu64, plan->seed);
+    }
     return true;
+}
+
+bool report_idle_rules(const struct settings *settings, const struct injector *injector) {
+    const struct inject_plan *plan = &settings->injection;
+    if (settings->as_strace && !plan->required)
+        return true;
+    bool all_fired = true;
+    for (size_t i = 0; i < plan->rule_count; i++) {
+        struct rule_tally tally = injector_tally(injector, i);
+        if (tally.fired)
+            continue;
+        all_fired = false;
+        diag("rule '%s' never fired: it matched %" PRIu64 " call%s", plan->rules[i].text,
+             tally.selected, tally.selected == 1 ? "" : "s");
+    }
+    return all_fired || !plan->required;
 }

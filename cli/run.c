@@ -1,6 +1,8 @@
 #include "cli/run.h"
 
+#include "cli/inject_options.h"
 #include "cli/source.h"
+#include "output/fanout.h"
 
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -8,6 +10,8 @@
 struct running {
     const struct observer *observer;
     struct sink *sink;
+    const struct settings *settings;
+    const struct injector *injector;
 };
 
 void detail_merge(struct detail *into, const struct detail *more) {
@@ -35,18 +39,29 @@ static int finish(void *context, const struct run_end *end, int status) {
         sink->flush(sink); // reports come after the trace
     if (end && observer->conclude)
         status = observer->conclude(observer->context, end, status);
+    if (end && running->injector && !report_idle_rules(running->settings, running->injector))
+        status = failing_status(status);
     return sink->close(sink) ? status : failing_status(status);
 }
 
 int run_once(const struct settings *settings, const struct observer *observer) {
     const struct targets *targets = &settings->selection.targets;
-    struct running running = {observer, selection_open(&settings->selection, observer->sink)};
+    struct running running = {observer, selection_open(&settings->selection, observer->sink),
+                              .settings = settings};
     struct tracer_config config = settings->tracer;
     config.detail = observer->detail;
     // Descriptors may be in memory, as poll's are, and only `files` collects those.
     detail_merge(&config.detail, &(struct detail){.files = targets_restrict(targets)});
-    if (settings->injection.rule_count)
-        config.injector = injector_open(&settings->injection, &config.calls, targets);
+    const struct inject_plan *plan = &settings->injection;
+    for (size_t i = 0; i < plan->rule_count; i++) {
+        struct detail needs = inject_rule_needs(&plan->rules[i]);
+        detail_merge(&config.detail, &needs);
+    }
+    if (plan->rule_count) {
+        running.injector = config.injector = injector_open(plan, &config.calls, targets);
+        struct sink *both[] = {injector_sink(config.injector), running.sink};
+        running.sink = fanout_open(both, COUNT_OF(both));
+    }
     config.ordered_fd = observer->ordered_fd;
     config.last_run = observer->last_run;
     config.sink = running.sink;

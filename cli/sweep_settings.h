@@ -1,8 +1,15 @@
 // What the command line says about sweeps.
 #pragma once
 
-#include "base/common.h"
+#include "sweep/baseline.h"
 
 struct sweep_settings {
     bool wanted;
+    const char *dependent; // an option that was given, and means nothing without --sweep
+    struct sweep_options options;
+    unsigned fail_on; // a bit for each verdict
+    bool fail_on_given;
+    const char *baseline_file;
+    struct baseline baseline;
+    const char *new_baseline, *junit, *lcov; // files to write
 };

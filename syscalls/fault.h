@@ -28,6 +28,8 @@ struct fault {
     uint64_t delay[PHASE_COUNT];
     bool shortened; // a transfer is cut down to `short_bytes`
     uint64_t short_bytes;
+    double short_fraction; // if not 0, to this much of what it asks for instead
+    bool keeps_break;      // brk only asks where the break is, which is how the kernel refuses it
     const struct poke *pokes; // must outlive the call
     size_t poke_count;
 };

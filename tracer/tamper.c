@@ -50,10 +50,20 @@ static bool read_word(const struct thread *thread, uint64_t address, uint64_t *w
     return thread_peek(thread, address, word, size) == size;
 }
 
-// Returns how many iovecs hold `bytes`, after cutting the last of them down; 0 if all are needed.
-static uint64_t shorten_vectors(struct thread *thread, uint64_t array, uint64_t count,
-                                uint64_t bytes) {
+// A fraction never comes to 0, which would read as the end of the file.
+static uint64_t bytes_left(const struct fault *fault, uint64_t asked) {
+    if (fault->short_fraction <= 0)
+        return fault->short_bytes;
+    return MAX((uint64_t)((double)MIN(asked, INT64_MAX) * fault->short_fraction), 1);
+}
+
+// Returns how many iovecs are left, after cutting the last of them down; 0 if none is cut.
+static uint64_t shorten_vectors(struct thread *thread, uint64_t array, uint64_t count) {
     size_t word = word_size(&thread->call);
+    uint64_t asked = 0;
+    for (uint64_t i = 0, length; i < count && count <= IOV_MAX; i++)
+        asked += read_word(thread, array + (2 * i + 1) * word, &length) ? length : 0;
+    uint64_t bytes = bytes_left(&thread->stop.fault, asked);
     for (uint64_t i = 0; i < count && count <= IOV_MAX; i++) {
         uint64_t length_at = array + (2 * i + 1) * word;
         uint64_t length;
@@ -71,8 +81,8 @@ static uint64_t shorten_vectors(struct thread *thread, uint64_t array, uint64_t 
 static bool shorten(struct thread *thread) {
     const struct call *call = &thread->call;
     const struct transfer *transfer = &call->syscall->transfer;
-    uint64_t bytes = thread->stop.fault.short_bytes;
     uint64_t count = call->args[transfer->length_arg];
+    uint64_t bytes = bytes_left(&thread->stop.fault, count);
     size_t word = word_size(call);
     uint64_t array;
     switch (transfer->shape) {
@@ -84,14 +94,14 @@ static bool shorten(struct thread *thread) {
             edit_argument(thread, transfer->length_arg, bytes);
         return bytes < count;
     case TRANSFER_VECTOR:
-        if ((count = shorten_vectors(thread, call->args[1], count, bytes)))
+        if ((count = shorten_vectors(thread, call->args[1], count)))
             edit_argument(thread, transfer->length_arg, count);
         return count;
     case TRANSFER_MESSAGE: // msg_iov and msg_iovlen are a msghdr's third and fourth words
         if (!read_word(thread, call->args[1] + 2 * word, &array) ||
             !read_word(thread, call->args[1] + 3 * word, &count))
             break;
-        if ((count = shorten_vectors(thread, array, count, bytes)))
+        if ((count = shorten_vectors(thread, array, count)))
             edit_memory(thread, call->args[1] + 3 * word, count, word);
         return count;
     }
@@ -119,6 +129,10 @@ void tamper_entry(struct thread *thread, bool filters_done) {
         skip(thread, filters_done);
     else if (fault->shortened && shorten(thread))
         thread->call.tampering |= TAMPERED_LENGTH;
+    if (fault->keeps_break) {
+        edit_argument(thread, 0, 0);
+        thread->call.tampering |= TAMPERED_RESULT;
+    }
     if (fault->action == FAULT_ABORT)
         thread->tracer->must_kill = true;
 }

@@ -195,3 +195,29 @@ perl -MPOSIX -e 'print strftime("%Y", gmtime 0)'
 python3 -Bc 'import select, socket; a, b = socket.socketpair(); a.send(b"x"); select.select([b], [], [])'
 END
 }
+
+@test "--syscall-limit detaches as soon as enough calls have passed the filters" {
+    run -0 strace --syscall-limit=1 -Z -e chdir "$PROGRAMS/steps" chdir:/ chdir:none raise:17
+    same "${lines[1]}" 'strace: System call limit has been reached, detaching tracees'
+    [[ ${lines[0]} == 'chdir("none")'* && ${lines[2]} == 'strace: Process '*' detached' && ${#lines[@]} == 3 ]]
+}
+
+@test "-I 2 lets a signal end an attach, and -I 3 does not" {
+    background "$WORKER"
+    local worker tracer
+    worker=$(worker_pid)
+    background strace -I 2 -p "$worker" -e access 2>log
+    tracer=$!
+    await grep -q ^access log
+    kill -TERM "$tracer"
+    await has_ended "$tracer"
+
+    background strace -I 3 -p "$worker" -e access 2>later
+    tracer=$!
+    await grep -q ^access later
+    kill -TERM "$tracer"
+    await awk -v before="$(wc -l <later)" 'END { exit NR < before + 60 }' later
+    worker_finishes
+    ends_with 0 "$tracer"
+    same "$(tail -1 later)" '+++ exited with 0 +++'
+}

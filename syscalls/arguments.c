@@ -7,6 +7,8 @@ static const struct field raw_arguments[SYSCALL_MAX_ARGS] = {ARG(arg1, xlong), A
                                                              ARG(arg5, xlong), ARG(arg6, xlong)};
 
 const struct command *commands_find(const struct commands *commands, const struct call *call) {
+    if (commands->wide && call->args[commands->selector] > UINT32_MAX)
+        return NULL;
     uint32_t value = (uint32_t)call->args[commands->selector] & commands_mask(commands);
     for (; commands; commands = commands->more)
         for (const struct command *command = commands->list; command->name; command++)

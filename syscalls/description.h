@@ -86,7 +86,8 @@ struct command {
 // The register `selector` chooses the remaining arguments, and perhaps the result.
 struct commands {
     uint8_t selector;
-    uint32_t mask;               // of the selector; 0 stands for all 32 bits
+    bool wide;     // the kernel reads the whole register, so a high bit makes a command unknown
+    uint32_t mask; // of the selector; 0 stands for all 32 bits
     const char *unknown;         // "F_???"
     const struct command *list;  // ends with a NULL name
     const struct commands *more; // another file's list of further commands

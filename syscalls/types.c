@@ -75,9 +75,10 @@ SCALAR(device32, 4, decode_device);
 
 static void decode_command(struct decoder *decoder, uint64_t value) {
     const struct arguments *arguments = decoder->arguments;
+    const struct commands *commands = arguments->signature->commands;
     if (arguments->command)
         emit_constant(decoder, RADIX_HEX, value, arguments->command->name);
     else
-        emit_unknown(decoder, value, arguments->signature->commands->unknown);
+        emit_unknown(decoder, commands->wide ? arguments->value : value, commands->unknown);
 }
 SCALAR(command, 4, decode_command);

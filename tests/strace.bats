@@ -100,6 +100,27 @@ shown() {
     same "$(closes socket)" 'close(3) close(4) close(5<UNIX-STREAM:[N]>)'
 }
 
+@test "write= dumps each message of a sendmmsg" {
+    shown -e sendmmsg -e write=all /usr/bin/python3 -c 'import ctypes, socket, struct
+kept = []
+def at(data):
+    kept.append(ctypes.create_string_buffer(data))
+    return ctypes.addressof(kept[-1])
+def message(*parts):
+    vector = b"".join(struct.pack("PN", at(part), len(part)) for part in parts)
+    return struct.pack("16xPN32x", at(vector), len(parts))
+a, b = socket.socketpair()
+ctypes.CDLL(None).sendmmsg(a.fileno(), message(b"ab", b"c") + message(b"def"), 2, 0)' >out
+    same "$(tail -n +2 out | tr -s ' ')" ' = 2 buffers in vector 0
+ * 2 bytes in buffer 0
+ | 00000 61 62 ab |
+ * 1 bytes in buffer 1
+ | 00000 63 c |
+ = 1 buffers in vector 1
+ * 3 bytes in buffer 0
+ | 00000 64 65 66 def |'
+}
+
 @test "syscall= makes a harmless call in place of the skipped one" {
     same "$(shown -e mkdir -e inject=mkdir:retval=0:syscall=getpid mkdir made)" 'mkdir("made", 0777) = 0 (INJECTED)'
     [[ ! -e made ]]

@@ -31,6 +31,7 @@ uint32_t iovec_limit(const struct detail *detail);
 
 // calls/message.c and calls/socket_address.c
 extern const struct type type_message, type_message_flags, type_socket_address, type_address_family;
+extern const struct type type_hardware_kind;
 
 // calls/socket_options.c
 extern const struct type type_socket_level, type_ucred;
@@ -54,7 +55,7 @@ void decode_filter(struct decoder *decoder, uint64_t address, uint64_t count, bo
 void decode_call_number(struct decoder *decoder, uint64_t number, uint32_t audit_arch);
 
 // calls/scheduling.c
-extern const struct type type_rusage;
+extern const struct type type_rusage, type_cpu_set, type_io_priority;
 
 // calls/signals.c and calls/siginfo.c
 extern const struct type type_signal, type_siginfo, type_error_number;
@@ -67,7 +68,7 @@ extern const struct commands terminal_requests;
 // calls/time.c
 extern const struct type type_timespec, type_timeval, type_clock, type_ticks;
 extern const struct type type_timespec64, type_timeval64; // the same size in every ABI
-extern const struct type type_sigevent;
+extern const struct type type_sigevent, type_time;
 // `/* 2027-01-02T16:30:27+0000 */`, if that is a time worth telling.
 void emit_date_comment(struct decoder *decoder, int64_t seconds, uint64_t nanoseconds);
 

@@ -39,7 +39,7 @@ static void decode_cpu_set(struct decoder *decoder, struct bytes set) {
         emit_mark(decoder, VALUE_MORE);
     emit_mark(decoder, VALUE_END);
 }
-static BLOB(cpu_set, LARGEST_CPU_SET + 1, decode_cpu_set);
+BLOB(cpu_set, LARGEST_CPU_SET + 1, decode_cpu_set);
 
 #define USAGE(counter, index) MINOR(ru_##counter, ulong, 8 * (index), .offset32 = 4 * (index))
 STRUCT(rusage, SIZES(144, 72), MEMBER(ru_utime, timeval, 0),
@@ -88,7 +88,7 @@ static void decode_io_priority(struct decoder *decoder, uint64_t priority) {
     open_formula(decoder, RADIX_SIGNED, priority);
     spell_io_priority(decoder, (uint32_t)priority);
 }
-static SCALAR(io_priority, 4, decode_io_priority, .radix = RADIX_SIGNED);
+SCALAR(io_priority, 4, decode_io_priority, .radix = RADIX_SIGNED);
 
 static void note_io_priority(struct decoder *decoder) {
     emit(decoder,

@@ -30,7 +30,7 @@ static void decode_time(struct decoder *decoder, uint64_t seconds) {
     emit_number(decoder, RADIX_SIGNED, seconds);
     emit_date_comment(decoder, (int64_t)seconds, 0);
 }
-static SCALAR(time, LONG, decode_time, .radix = RADIX_SIGNED);
+SCALAR(time, LONG, decode_time, .radix = RADIX_SIGNED);
 
 static void note_date(struct decoder *decoder) {
     if (decoder->call->result && has_date(decoder->call->result))

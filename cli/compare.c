@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/whole_file.h"
+#include "cli/summary_options.h"
 #include "cli/summary_report.h"
 #include "output/saved/load.h"
 #include "output/writer.h"

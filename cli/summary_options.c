@@ -52,8 +52,8 @@ bool handle_runs(struct settings *settings, const char *argument, struct error *
 }
 
 bool handle_interval(struct settings *settings, const char *argument, struct error *error) {
-    return parse_duration(argument, &settings->tracer.sample_interval, error) &&
-           (settings->tracer.sample_interval >= SHORTEST_INTERVAL ||
+    return parse_duration(argument, &settings->summary.interval, error) &&
+           (settings->summary.interval >= SHORTEST_INTERVAL ||
             fail(error, "'%s' is under 10ms; give a unit, as in 1s", argument));
 }
 
@@ -93,7 +93,7 @@ static bool check_exclusions(const struct settings *settings, struct error *erro
     const struct given against_runs[] = {
         {settings->tracer.attach_count != 0, "-p"},
         {settings->tracer.daemon != DAEMON_NONE, "-D"},
-        {settings->tracer.sample_interval != 0, "--interval"},
+        {settings->summary.interval != 0, "--interval"},
         {settings->summary_beside, "-C"},
         {settings->save.load != NULL, "--load"},
         {saves_or_exports(&settings->save), settings->save.file ? "--save" : "--export"},
@@ -118,6 +118,15 @@ static bool sets_meet(const struct syscall_set *one, const struct syscall_set *o
     return false;
 }
 
+static bool syscall_set_is_full(const struct syscall_set *set) {
+    return !memchr(set, false, sizeof *set);
+}
+
+bool settings_hide_calls(const struct settings *settings) {
+    return selection_drops_calls(&settings->selection) || settings->summary.trace_is_partial ||
+           !syscall_set_is_full(&settings->tracer.calls);
+}
+
 // NULL if there is none.
 static const char *budget_outside(const struct summary_settings *summary,
                                   const struct syscall_set *calls) {
@@ -127,24 +136,37 @@ static const char *budget_outside(const struct summary_settings *summary,
     return NULL;
 }
 
-// A budget must not be met only because its calls go unseen.
-static bool settle_budgets(struct settings *settings, struct error *error) {
+// A saved trace gives what it has, where the user did not ask for more.
+static bool settle_by_trace(struct settings *settings, struct error *error) {
     struct summary_settings *summary = &settings->summary;
-    const char *unseen = budget_outside(summary, &settings->tracer.calls);
-    if (unseen)
-        return fail(error, "--budget: '%s' is about no call that --trace selects", unseen);
     const char *load = settings->save.load;
-    summary->budgets_name_sites = summary->budget_count && !load;
-    if (!summary->budget_count || !load || !is_saved_trace(load))
+    if (!load || !(summary->budget_count || summary->profile) || !is_saved_trace(load))
         return true;
     struct saved_trace *trace = saved_trace_open(load, error);
     if (!trace)
         return false;
-    summary->budgets_name_sites = saved_trace_run(trace)->detail.stacks;
-    unseen = budget_outside(summary, &saved_trace_scope(trace)->calls);
+    const struct saved_scope *scope = saved_trace_scope(trace);
+    if (summary->profile && !summary->interval)
+        settings->tracer.sample_interval = scope->sample_interval;
+    summary->budgets_name_sites = summary->budget_count && saved_trace_run(trace)->detail.stacks;
+    summary->trace_is_partial = !syscall_set_is_full(&scope->calls);
+    const char *unseen = budget_outside(summary, &scope->calls);
     saved_trace_close(trace);
     return !unseen ||
            fail(error, "--budget: '%s' was saved without the calls of '%s'", load, unseen);
+}
+
+static bool settle_collection(struct settings *settings, struct error *error) {
+    struct summary_settings *summary = &settings->summary;
+    bool needs_samples = summary->profile && settings->tracer.attach_count;
+    settings->tracer.sample_interval =
+        !summary->interval && needs_samples ? PROFILE_SAMPLE_INTERVAL : summary->interval;
+    summary->budgets_name_sites = summary->budget_count && !settings->save.load;
+    // A budget must not be met only because its calls go unseen.
+    const char *unseen = budget_outside(summary, &settings->tracer.calls);
+    if (unseen)
+        return fail(error, "--budget: '%s' is about no call that --trace selects", unseen);
+    return settle_by_trace(settings, error);
 }
 
 static enum group_order order_for(const struct settings *settings) {
@@ -182,7 +204,7 @@ bool settle_summary(struct settings *settings, struct error *error) {
     if (settings->summary_only && settings->summary_beside)
         return fail(error, "-c and -C exclude each other");
     bool table = settings->summary_only || settings->summary_beside;
-    bool rows = summary->grouping.count || summary->runs || settings->tracer.sample_interval ||
+    bool rows = summary->grouping.count || summary->runs || settings->summary.interval ||
                 ((table || summary->compares) && (summary->rows.top || summary->sorts_by_bytes));
     bool any = table || rows || summary->profile || summary->budget_count || summary->compares;
     if (!any && (settings->wall_clock || settings->count_layout.column_count || summary->rows.top))
@@ -194,7 +216,7 @@ bool settle_summary(struct settings *settings, struct error *error) {
         return fail(error, "-c and -C give one table for all tasks, so they exclude -ff");
     if (any && settings->sweep.wanted)
         return fail(error, "--sweep has a report of its own, so it excludes summaries");
-    if (!check_exclusions(settings, error) || !settle_budgets(settings, error))
+    if (!check_exclusions(settings, error) || !settle_collection(settings, error))
         return false;
     choose_rows(settings, !summary->compares && (rows || (any && settings->json)));
     summary->counts = table && !summary->grouping.count && !summary->profile;

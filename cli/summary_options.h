@@ -8,3 +8,6 @@ option_handler handle_sort_by, handle_summary_columns, handle_overhead, handle_b
 // Takes the files of --compare from where a command would stand. Options may follow them.
 bool take_compared_files(struct settings *settings, struct error *error);
 bool settle_summary(struct settings *settings, struct error *error);
+
+// Whether options keep some calls from the reports.
+bool settings_hide_calls(const struct settings *settings);

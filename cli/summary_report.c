@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "base/whole_file.h"
 #include "cli/reports.h"
+#include "cli/summary_options.h"
 #include "output/fanout.h"
 #include "output/writer.h"
 #include "summary/report/document.h"
@@ -172,17 +173,10 @@ static int print_counts(struct sink *sink, const struct settings *settings,
     return status;
 }
 
-bool settings_hide_calls(const struct settings *settings) {
-    struct syscall_set all;
-    syscall_set_fill(&all);
-    return selection_drops_calls(&settings->selection) ||
-           memcmp(&all, &settings->tracer.calls, sizeof all) != 0;
-}
-
 static struct detail summaries_need(const struct settings *settings) {
     const struct summary_settings *summary = &settings->summary;
     struct detail needs = grouping_needs(&summary->grouping);
-    bool watches = settings->tracer.sample_interval != 0;
+    bool watches = settings->summary.interval != 0;
     bool files = watches || summary->profile;
     detail_merge(&needs, &(struct detail){
                              .files = files,
@@ -208,7 +202,7 @@ void reports_add_summaries(struct reports *reports) {
         (struct writer){.fd = reports->destination.fd, .name = reports->destination.name};
     struct sink *parts[4];
     size_t count = 0;
-    uint64_t period = settings->tracer.sample_interval;
+    uint64_t period = settings->summary.interval;
     if (period)
         parts[count++] = intervals_open(groups_open(&summary->grouping, settings->overhead), period,
                                         print_interval, self);

@@ -7,6 +7,3 @@
 // status. False, which the user has been told, if the run gave no summary.
 bool run_to_stored(const struct settings *settings, const struct detail *detail,
                    struct stored *stored, int *status);
-
-// Whether options keep some calls from the reports.
-bool settings_hide_calls(const struct settings *settings);

@@ -63,9 +63,10 @@ static bool is_runtime_frame(const struct source_frame *frame, bool may_be_stati
     const char *function = frame->function;
     if (!function)
         return false;
-    // With a source file, "<std::fs::File as Parse>::parse" is known to be the program's.
+    // With a source file, "<std::fs::File as Parse>::parse" and a C++ "core::load" are known to be
+    // the program's.
     if (frame->file)
-        return starts_with_any(function, runtime_namespaces) || is_go_library(frame);
+        return starts_with_any(function, "std:: ") || is_go_library(frame);
     return starts_with_any(function + strspn(function, "<&"), runtime_namespaces) ||
            strcmp(function, "_start") == 0 || (may_be_static_libc && is_static_libc(function));
 }

@@ -58,10 +58,10 @@ check_idle_threads() {
 }
 
 @test "sqlite3 with a commit per row syncs per write, and in one transaction does not" {
-    rows=$(seq 100 | sed 's/.*/insert into t values(&);/')
-    summarise --profile sqlite3 one "create table t(n); $rows"
+    rows=$(seq 220 | sed 's/.*/insert into t values(&);/')
+    summarise --profile sqlite3 one.db "create table t(n); $rows"
     same "$(ask '.findings | map(.kind) | unique[]')" sync-per-write
-    summarise --profile sqlite3 other "create table t(n); begin; $rows commit;"
+    summarise --profile sqlite3 other.db "create table t(n); begin; $rows commit;"
     same "$(ask '.findings[].kind')" ''
 }
 
@@ -74,6 +74,15 @@ check_idle_threads() {
     same "$(ask '.profile | .leading, .idle_threads')" 'pipes 10'
     summarise --profile sh -c 'sleep 0.5; :'
     same "$(ask '.profile | .leading, .operations[0].syscall')" 'sleeping clock_nanosleep'
+}
+
+@test "the stops of an attached process do not count as computing" {
+    background dd if=/dev/zero of=/dev/null bs=1
+    local target=$!
+    run timeout -s INT 1.5 "$TRAPLINE" --profile --json -o summary -p "$target"
+    kill "$target"
+    same "$(ask '.profile.seconds.computing < .run.wall_seconds / 4, (.findings | map(.kind) | sort[])')" \
+        'true tiny-reads tiny-writes'
 }
 
 @test "the screen gives the times, and says what it cannot see" {

@@ -124,6 +124,19 @@ static void add_call(struct profiler *profiler, const struct call *call, bool co
         habits_see(&profiler->habits, &seen);
 }
 
+static void add_sample(struct profiler *profiler, const struct event *event) {
+    const struct task_sample *sample = &event->sample;
+    struct thread_times *thread =
+        &profiler->threads.items[parties_of(&profiler->labels, event->task).thread];
+    if (thread->sampled || (event->task->creator && profiler->first_tick)) {
+        profiler->sampled_user += sample->user_ns - MIN(sample->user_ns, thread->user);
+        profiler->sampled_system += sample->system_ns - MIN(sample->system_ns, thread->system);
+    }
+    thread->sampled = true;
+    thread->user = sample->user_ns;
+    thread->system = sample->system_ns;
+}
+
 static void end_task(struct profiler *profiler, struct task_parties parties, uint64_t time) {
     struct thread_times *thread = &profiler->threads.items[parties.thread];
     thread->lifetime = time - MIN(time, thread->start);
@@ -163,6 +176,11 @@ static void profiler_consume(struct sink *sink, const struct event *event) {
         habits_start_task(&profiler->habits, event->task);
     } else if (event->kind == EVENT_TASK_END) {
         end_task(profiler, parties_of(&profiler->labels, event->task), event->time);
+    } else if (event->kind == EVENT_TASK_SAMPLE) {
+        add_sample(profiler, event);
+    } else if (event->kind == EVENT_TICK) {
+        profiler->first_tick = profiler->first_tick ? profiler->first_tick : event->time;
+        profiler->last_tick = event->time;
     } else if (event->kind == EVENT_RUN_END) {
         end_run(profiler, event);
     }

@@ -2,6 +2,7 @@
 #include "base/alloc.h"
 #include "summary/profile/state.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_OPERATIONS = 100, OWN_ROW_PERCENT = 25 };
@@ -74,8 +75,16 @@ static double computing_share(const struct profiler *profiler) {
     FOR_EACH_THREAD(profiler, thread)
         between += thread->by_activity[ACTIVITY_COMPUTING];
     uint64_t in_calls = total_within(profiler, REACH_WORK) - between + profiler->calls * STOP_COST;
-    uint64_t used = profile->user + profile->system - MIN(profile->system, in_calls);
-    return profile->has_usage && used < between ? (double)used / (double)between : 1;
+    double user = (double)profile->user;
+    double system = (double)profile->system;
+    if (!profile->has_usage) {
+        if (profiler->last_tick == profiler->first_tick)
+            return 1;
+        double scale = (double)profile->wall / (double)(profiler->last_tick - profiler->first_tick);
+        user = scale * (double)profiler->sampled_user;
+        system = scale * (double)profiler->sampled_system;
+    }
+    return fmin(1, (user + fmax(0, system - (double)in_calls)) / (double)MAX(between, 1));
 }
 
 static void add_idle(struct profile *profile, const char *syscall) {

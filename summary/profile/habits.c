@@ -160,21 +160,18 @@ static void see_transfer(struct habits *habits, const struct seen_call *seen) {
     }
 }
 
-// The part of a path that a search keeps while it tries directories and extensions.
-static size_t find_stem(const char *path, const char **stem) {
-    *stem = basename(path);
-    return **stem ? 1 + strcspn(*stem + 1, ".") : 0;
-}
-
+// The same name, whatever its extension, in another directory.
 static bool continues_search(const struct habits *habits, label before, label now) {
-    if (!before || before == now)
+    if (!before)
         return false;
-    const char *stems[2];
-    size_t length = find_stem(label_text(habits->labels, before), &stems[0]);
-    return length == find_stem(label_text(habits->labels, now), &stems[1]) &&
-           memcmp(stems[0], stems[1], length) == 0 &&
-           // "log.1" after "log.0" is a series, and no search.
-           (strcmp(stems[0], stems[1]) == 0 || !strpbrk(stems[1] + length, "0123456789"));
+    const char *paths[] = {label_text(habits->labels, before), label_text(habits->labels, now)};
+    const char *names[] = {basename(paths[0]), basename(paths[1])};
+    size_t directory = (size_t)(names[0] - paths[0]);
+    if (!*names[0] ||
+        (names[1] == paths[1] + directory && memcmp(paths[0], paths[1], directory) == 0))
+        return false;
+    size_t stem = 1 + strcspn(names[0] + 1, ".");
+    return strncmp(names[0], names[1], stem) == 0 && (!names[1][stem] || names[1][stem] == '.');
 }
 
 static bool call_stats(const struct call *call) {

@@ -70,6 +70,9 @@ struct profile {
 #define PROFILE_NEEDS                                                                              \
     ((struct detail){.paths = true, .files = true, .endpoints = true, .stacks = true})
 
+// An attached process has no usage at the end, so its CPU time must come from samples.
+#define PROFILE_SAMPLE_INTERVAL (250 * NS_PER_MS)
+
 // `filtered` says that options keep some calls from the sink.
 struct sink *profile_open(bool filtered);
 // After EVENT_RUN_END. It lasts until the sink is closed.

@@ -15,6 +15,8 @@ struct thread_times {
     // Time in poll and the like, which belongs to the socket or pipe that is used next.
     uint64_t polled;
     uint8_t poll_patience; // so many more calls may come first
+    bool sampled;
+    uint64_t user, system; // at the last sample
     bool idle;
 };
 
@@ -25,6 +27,8 @@ struct profiler {
     struct labels labels;
     uint64_t start;
     uint64_t calls;
+    // What the threads used between their samples, which stands in where the run has no usage.
+    uint64_t first_tick, last_tick, sampled_user, sampled_system;
     enum activity last_activity;
     bool uses_io_uring;
     DENSE_ARRAY(struct thread_times) threads; // by party

@@ -2,6 +2,11 @@
 # The guides about summaries: their commands, run as they are written.
 
 load helpers
+load summaries
+
+teardown() {
+    leave_memory
+}
 
 follow() {
     # shellcheck disable=SC2016 # the backticks are Markdown's
@@ -19,6 +24,7 @@ follow() {
 }
 
 @test "the guide to an I/O-bound program" {
+    enter_memory
     follow guide-io-bound.md
     same "$(grep -oE '^([a-z]+-[a-z-]+:|No findings|budget met)' seen | xargs)" \
         'sync-per-write: No findings budget met'

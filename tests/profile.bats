@@ -4,6 +4,10 @@
 load helpers
 load summaries
 
+teardown() {
+    leave_memory
+}
+
 # Usage: finds MODE KIND MARK [FILE]
 finds() {
     enter_new_directory "$BATS_TEST_TMPDIR/$1"
@@ -58,6 +62,7 @@ check_idle_threads() {
 }
 
 @test "sqlite3 with a commit per row syncs per write, and in one transaction does not" {
+    enter_memory
     rows=$(seq 220 | sed 's/.*/insert into t values(&);/')
     summarise --profile sqlite3 one.db "create table t(n); $rows"
     same "$(ask '.findings | map(.kind) | unique[]')" sync-per-write

@@ -19,3 +19,12 @@ line_of() {
     local file=${2:-habits.c}
     echo "$file:$(grep -n "// $1\$" "$ROOT/tests/programs/$file" | cut -d: -f1)"
 }
+
+# For a test that syncs too often for a real disk. Its teardown calls leave_memory.
+enter_memory() {
+    in_memory=$(mktemp -d /dev/shm/trapline.XXXXXX) && cd "$in_memory" || return
+}
+
+leave_memory() {
+    [[ -z ${in_memory:-} ]] || rm -r "$in_memory"
+}

@@ -87,6 +87,13 @@ static double computing_share(const struct profiler *profiler) {
     return fmin(1, (user + fmax(0, system - (double)in_calls)) / (double)MAX(between, 1));
 }
 
+// On a crowded machine, a program that wants the CPU also waits for it inside calls that never
+// block.
+static uint64_t most_for_other_calls(const struct profile *profile) {
+    bool wants_cpu = profile->has_usage && profile->user + profile->system > profile->wall / 20;
+    return wants_cpu ? profile->system + profile->user / 10 : UINT64_MAX;
+}
+
 static void add_idle(struct profile *profile, const char *syscall) {
     profile->idle_threads++;
     size_t at = 0;
@@ -118,6 +125,8 @@ static void split_time(struct profiler *profiler, enum reach reach) {
     }
     uint64_t *computing = &profile->split[ACTIVITY_COMPUTING];
     *computing = (uint64_t)((double)*computing * computing_share(profiler));
+    uint64_t *other = &profile->split[ACTIVITY_OTHER_CALLS];
+    *other = MIN(*other, most_for_other_calls(profile));
     if (reach != REACH_ALL) {
         profile->mutual_waits = profile->split[ACTIVITY_WAITING];
         profile->split[ACTIVITY_WAITING] = 0;

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_FUNCTIONS = 40, MOST_SYSCALLS = 12, MOST_TASKS = 8, MOST_EDGES = 80, NAME_WIDTH = 48 };
+enum { MOST_FUNCTIONS = 34, MOST_NAMELESS = 6, MOST_SYSCALLS = 12, MOST_TASKS = 8, MOST_EDGES = 80, NAME_WIDTH = 48 };
 static const double least_share = 0.005;
 
 struct node {
@@ -51,18 +51,24 @@ static uint64_t *score_functions(struct graph *graph) {
             uint32_t function = route->steps[step].function;
             if (first_visit(&graph->nodes[function], i))
                 cost_add(&graph->nodes[function].cost, &route->cost);
-            if (step && weight_of(graph, &route->cost))
-                links_add(&pairs, (struct link){route->steps[step - 1].function, .to = function});
+            if (step)
+                links_add(&pairs, (struct link){route->steps[step - 1].function, function, .cost = route->cost});
         }
     }
     uint64_t *scores = xcalloc((size_t)graph->other + 1, sizeof *scores);
     for (uint32_t i = 0; i < pairs.count; i++) {
-        scores[pairs.items[i].from]++;
-        scores[pairs.items[i].to]++;
+        bool matters = share_of(graph, &pairs.items[i].cost) >= least_share;
+        scores[pairs.items[i].from] += matters;
+        scores[pairs.items[i].to] += matters;
     }
     for (uint32_t id = 0; id < graph->other; id++) {
-        bool corridor = scores[id] <= 2 && routes_function(graph->routes, id).kind == FUNCTION_CODE;
-        scores[id] = weight_of(graph, &graph->nodes[id].cost) / (corridor ? CORRIDOR_PENALTY : 1);
+        enum function_kind kind = routes_function(graph->routes, id).kind;
+        bool corridor = scores[id] <= 2;
+        scores[id] = weight_of(graph, &graph->nodes[id].cost);
+        if (corridor && kind == FUNCTION_CODE)
+            scores[id] = howmany(scores[id], CORRIDOR_PENALTY);
+        if (corridor && kind == FUNCTION_NAMELESS)
+            scores[id] = 0;
         graph->nodes[id].last_route = 0;
     }
     links_free(&pairs);
@@ -71,14 +77,14 @@ static uint64_t *score_functions(struct graph *graph) {
 
 static void choose_nodes(struct graph *graph) {
     unsigned room[] = {[FUNCTION_TASK] = MOST_TASKS,
-                       [FUNCTION_CODE] = MOST_FUNCTIONS,
+                       [FUNCTION_CODE] = MOST_FUNCTIONS, [FUNCTION_NAMELESS] = MOST_NAMELESS,
                        [FUNCTION_SYSCALL] = MOST_SYSCALLS};
     AUTO_FREE uint64_t *scores = score_functions(graph);
     AUTO_FREE uint32_t *order = rank_by_score(scores, graph->other);
     for (uint32_t i = 0; i < graph->other; i++) {
         struct node *node = &graph->nodes[order[i]];
         enum function_kind kind = routes_function(graph->routes, order[i]).kind;
-        node->shown = room[kind] && share_of(graph, &node->cost) >= least_share;
+        node->shown = room[kind] && scores[order[i]] && share_of(graph, &node->cost) >= least_share;
         room[kind] -= node->shown;
         if (kind == FUNCTION_SYSCALL && !node->shown)
             cost_add(&graph->nodes[graph->other].cost, &node->cost);
@@ -126,6 +132,7 @@ static void write_node(struct graph *graph, uint32_t id) {
     static const char *const looks[] = {
         [FUNCTION_TASK] = "shape=folder, style=filled, fillcolor=\"0.35 %.2f 0.95\"",
         [FUNCTION_CODE] = "fillcolor=\"0.10 %.2f 1\"",
+        [FUNCTION_NAMELESS] = "fillcolor=\"0.10 %.2f 0.85\"",
         [FUNCTION_SYSCALL] = "shape=ellipse, fillcolor=\"0.58 %.2f 1\"",
     };
     struct buffer *out = &graph->exporter->writer.buffer;

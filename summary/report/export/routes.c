@@ -45,7 +45,7 @@ static const struct step *steps_at(struct routes *routes, const struct location 
         AUTO_BUFFER struct buffer name = {0};
         caller_append_function(&name, (struct caller){location, frame, false});
         (*steps)[i] = (struct step){
-            function_id(routes, FUNCTION_CODE, buffer_text(&name), location->object, frame->file),
+            function_id(routes, frame->function ? FUNCTION_CODE : FUNCTION_NAMELESS, buffer_text(&name), location->object, frame->file),
             frame->line};
     }
     return *steps;

@@ -1,22 +1,24 @@
 // Histograms of latency and size, and mapped memory over time.
 
-// counts[n] is how many values have n significant bits.
-function histogram(counts, format) {
+// spread[n] is how many values have n significant bits. Those with up to `floor` share a column.
+function histogram(spread, format, floor) {
+  const counts = [sum(spread.slice(0, floor + 1)), ...spread.slice(floor + 1)];
   const first = counts.findIndex(Boolean);
   if (first < 0) return h("p.soft", "No such calls.");
   const [most, total] = [largest(counts), sum(counts)];
-  const least = (bits) => (bits ? 2 ** (bits - 1) : 0);
-  const spacing = Math.ceil((counts.length - first) / 10);
-  return h("div.columns", counts.slice(first).map((count, index) => {
-    const bits = first + index;
+  const bound = (index) => format(index ? 2 ** (floor + index - 1) : 0);
+  const width = counts.length - first;
+  const spacing = Math.ceil(width / 7);
+  return h("div.columns", counts.map((count, index) => {
+    const isPeak = count > (counts[index - 1] ?? 0) && count >= (counts[index + 1] ?? 0);
     const column = h("div.column",
-      h("span", count > 0 && scaled(count, ["", "k", "M", "G"], 1000).replace(/\.\d+/, "")),
+      h("span", count > 0 && (isPeak || width <= 12) && scaled(count, ["", "k", "M", "G"], 1000)),
       h("i", {style: `height: ${count && Math.max(1, 130 * count / most)}px`}),
-      h("span", index % spacing === 0 && format(least(bits))));
+      h("span", (index - first) % spacing === 0 && bound(index)));
     addTip(column, () => [`${plural(count, "call")} (${formatShare(count, total)})`,
-                          `from ${format(least(bits))} to under ${format(2 ** bits)}`]);
+                          `from ${bound(index)} to under ${bound(index + 1)}`]);
     return column;
-  }));
+  }).slice(first));
 }
 
 function showHistograms() {
@@ -29,8 +31,8 @@ function showHistograms() {
                     calls: data.total[2]}, ...spreads];
   const charts = h("div.pair");
   const draw = ({durations, sizes}) => charts.replaceChildren(
-    h("div", h("h3", "Time in the call"), histogram(durations, formatTime)),
-    h("div", h("h3", "Bytes moved or mapped"), histogram(sizes, formatSize)));
+    h("div", h("h3", "Time in the call"), histogram(durations, formatTime, 7)),
+    h("div", h("h3", "Bytes moved or mapped"), histogram(sizes, formatSize, 0)));
   const menu = h("select", {ariaLabel: "Call", onchange: () => draw(options[menu.selectedIndex])},
     options.map(({name, calls}) => h("option", `${name} (${formatCount(calls)})`)));
   addSection("histograms", "Histograms", [menu], charts);

@@ -2,10 +2,10 @@
 
 class Flame {
   static ROW = 18;
-  static KINDS = ["thread", "function", "syscall"];
+  static KINDS = ["thread", "function", "syscall", "address"];
   static MEASURES = {
-    work: ["Time working", formatTime],
-    time: ["Time with waits", formatTime],
+    work: ["Time less idling", formatTime],
+    time: ["All time", formatTime],
     calls: ["Calls", formatCount],
     bytes: ["Bytes", formatSize],
   };
@@ -38,7 +38,7 @@ class Flame {
   }
 
   static colourOf({name, kind}) {
-    if (kind !== "function") return kind === "thread" ? "#b5dfbf" : "#a3c8f7";
+    if (kind !== "function") return {thread: "#b5dfbf", syscall: "#a3c8f7", address: "#e3d9cc"}[kind];
     let hash = 0;
     for (const character of name) hash = (hash * 31 + character.codePointAt(0)) % 1009;
     return `hsl(${14 + hash % 34} 92% ${72 + hash % 9}%)`;

@@ -37,9 +37,9 @@ function filesOf(file, count) {
   return text(file) + (count > 1 ? ` (+${formatCount(count - 1)} more)` : "");
 }
 
-function findingCard([kind, evidence, cure, call, file, line, fileCount, , time]) {
+function findingCard([kind, evidence, cure, call, file, line, fileCount]) {
   return h("div.finding.warn",
-    h("span.kind", text(kind)), h("span", `${text(evidence)}, taking ${formatTime(time)}`),
+    h("span.kind", text(kind)), h("span", text(evidence)),
     h("div.code", [text(call), filesOf(file, fileCount)].join(" ")),
     text(line) && h("div.code", "at " + text(line)),
     h("div.soft", text(cure)));
@@ -71,7 +71,7 @@ function showOverview() {
     h("h1", h("b", lead), rest),
     notes.map((note) => note && h("p.warn", note)),
     runFigures(), splitBar(),
-    h("div.pair",
+    h(data.findings.length ? "div.pair" : "div",
       h("div", {id: "findings"}, h("h3", "Findings"), findingCards()),
       h("div", h("h3", "Top operations"), operationTable())));
 }

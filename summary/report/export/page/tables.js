@@ -103,13 +103,14 @@ class GroupTable {
   }
 
   static row(name, values, bar) {
-    return h("tr", h("td.fill", {style: "width: 100%"}, name), h("td", bar),
+    return h("tr", h("td.fill", name), h("td", bar),
       TABLE_COLUMNS.map(([, format], index) => h("td", index < values.length && format(values[index]))));
   }
 
   update(change) {
     const {key, word, column, descending} = Object.assign(this.state, change);
     const table = data[key];
+    this.scroller.dataset.key = key;
     const rows = table.rows.map(([name, ...values]) => [text(name) || "(none)", ...values])
       .filter(([name]) => name.toLowerCase().includes(word));
     rows.sort((a, b) => (descending ? -1 : 1) * (column ? a[column] - b[column] : a[0] < b[0] ? -1 : 1));

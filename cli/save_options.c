@@ -22,7 +22,8 @@ bool handle_save(struct settings *settings, const char *argument, struct error *
 }
 
 bool handle_load(struct settings *settings, const char *argument, struct error *error) {
-    return take_file_name(&settings->save.load, argument, error);
+    return take_file_name(&settings->save.load, argument, error) &&
+           (settings->save.trace = saved_trace_open(argument, error)) != NULL;
 }
 
 bool handle_export(struct settings *settings, const char *argument, struct error *error) {
@@ -140,8 +141,9 @@ bool settle_saving(struct settings *settings, struct error *error) {
                     live_option(settings));
     if (save->file && settings->sweep.wanted)
         return fail(error, "--save records one run, so it excludes --sweep");
-    if (settings->sweep.wanted && count_exports(save, EXPORT_HTML) < save->export_count)
-        return fail(error, "a sweep exports only html");
+    for (size_t i = 0; settings->sweep.wanted && i < save->export_count; i++)
+        if (save->exports[i].format != EXPORT_HTML)
+            return fail(error, "a sweep exports only html");
     if (save->weight_given && !has_weighted_export(save))
         return fail(error, "--weight needs --export with html, folded, callgrind or dot");
     // As for a command.

@@ -83,15 +83,13 @@ static int replay(const struct save_settings *save, const struct tracer_config *
     bool succeeded = false;
     struct narrowing narrowing = {
         .next = config->sink,
-        .scope = {config->calls, config->sample_interval},
+        .scope = {config->calls, .sample_interval = config->sample_interval},
         .detail = config->detail,
         .follow = config->follow,
         .call_limit = config->call_limit,
     };
-    struct saved_trace *trace = saved_trace_open(path, &error);
+    struct saved_trace *trace = save->trace ? save->trace : saved_trace_open(path, &error);
     if (trace && check_recording(path, trace, config, &error)) {
-        if (count_exports(save, EXPORT_HTML))
-            narrowing.detail.stacks = saved_trace_run(trace)->detail.stacks;
         succeeded = saved_trace_play(trace, narrowing_start(&narrowing));
         end = saved_trace_end(trace);
     } else {

@@ -85,4 +85,5 @@ static const uint8_t saved_details[] = {
 struct saved_scope {
     struct syscall_set calls;
     uint64_t sample_interval;
+    bool filtered; // options kept some calls out, by `calls` or otherwise
 };

@@ -59,6 +59,7 @@ void take_run(struct records *records) {
     run->detail.identities =
         flags_of(saved_identities, COUNT_OF(saved_identities), take_number(record));
     records->scope.sample_interval = take_number(record);
+    records->scope.filtered = take_number(record);
     take_recorded_calls(records);
 }
 

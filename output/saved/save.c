@@ -153,6 +153,7 @@ static void put_run(struct buffer *out, const struct run *run, const struct save
     put_number(out, run->detail.string_limit);
     put_number(out, bits_of(saved_identities, COUNT_OF(saved_identities), run->detail.identities));
     put_number(out, scope->sample_interval);
+    put_number(out, scope->filtered);
     put_number(out, COUNT_OF(saved_abis));
     for (size_t code = 0; code < COUNT_OF(saved_abis); code++) {
         put_number(out, SYSCALL_NUMBER_LIMIT + 1);

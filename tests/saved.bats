@@ -191,7 +191,7 @@ save_many() {
     grep -m 1 -A 4 pwrite64 text >first
     grep -qF '1798911783.791123 pwrite64(3</tmp/sample/file>, "0123456789", 10, 0) = 10' first
     grep -qE '\(put_often\+0x.*\) .* at /tmp/sample/known_costs.c:[0-9]+$' first
-    grep -qE -- '--- SIGCHLD \{.*si_pid=[0-9]+<known_costs>' text
+    grep -qE -- '--- SIGCHLD \{.*si_code=CLD_EXITED' text
     grep -qF '= -1 EIO (Input/output error) (INJECTED)' text
     "$TRAPLINE" --load="$SAMPLE" --interval=100ms -o intervals
     grep -q wait4 intervals

@@ -6,10 +6,8 @@
 #include <stdlib.h>
 
 static void *allocate(struct records *records, size_t count, size_t size) {
-    // An obstack counts in ints.
-    if (!require(records, count <= INT_MAX / 2 / size))
-        return NULL;
-    return memset(obstack_alloc(&records->definitions, count * size), 0, count * size);
+    return APPEND(records->allocations.items, records->allocations.count,
+                  xcalloc(MAX(count, 1), size));
 }
 
 static char *take_optional_text(struct records *records) {
@@ -18,7 +16,7 @@ static char *take_optional_text(struct records *records) {
         return NULL;
     struct cursor bytes = take_bytes(&records->record, size - 1);
     char *text = allocate(records, cursor_left(&bytes) + 1, 1);
-    return text ? memcpy(text, bytes.at, cursor_left(&bytes)) : NULL;
+    return memcpy(text, bytes.at, cursor_left(&bytes));
 }
 
 static char *take_text(struct records *records) {
@@ -49,7 +47,7 @@ void take_run(struct records *records) {
     run->attach_count = take_at_most(records, INT_MAX);
     size_t count = take_count(record);
     char **command = allocate(records, count + 1, sizeof(char *));
-    for (size_t i = 0; command && i < count; i++)
+    for (size_t i = 0; i < count; i++)
         command[i] = take_text(records);
     run->command = command;
     uint64_t details = take_number(record);
@@ -65,8 +63,6 @@ void take_run(struct records *records) {
 
 void read_file(struct records *records) {
     struct file *file = allocate(records, 1, sizeof *file);
-    if (!file)
-        return;
     uint64_t kind = take_number(&records->record);
     file->id = (uint32_t)records->files.count;
     file->kind = kind < COUNT_OF(saved_file_kinds) ? saved_file_kinds[kind] : FILE_OTHER;
@@ -80,8 +76,6 @@ void read_file(struct records *records) {
 
 void read_location(struct records *records) {
     struct location *location = allocate(records, 1, sizeof *location);
-    if (!location)
-        return;
     location->id = (uint32_t)records->locations.count;
     location->object = take_optional_text(records);
     location->offset = take_number(&records->record);
@@ -89,7 +83,7 @@ void read_location(struct records *records) {
     location->frame_count = (uint32_t)take_count(&records->record);
     require(records, location->frame_count > 0);
     struct source_frame *frames = allocate(records, location->frame_count, sizeof *frames);
-    for (uint32_t i = 0; frames && i < location->frame_count; i++) {
+    for (uint32_t i = 0; i < location->frame_count; i++) {
         frames[i].function = take_optional_text(records);
         frames[i].file = take_optional_text(records);
         frames[i].line = (uint32_t)take_at_most(records, UINT32_MAX);
@@ -101,13 +95,11 @@ void read_location(struct records *records) {
 
 void read_stack(struct records *records) {
     struct stack *stack = allocate(records, 1, sizeof *stack);
-    if (!stack)
-        return;
     stack->id = (uint32_t)records->stacks.count;
     stack->truncated = take_number(&records->record);
     stack->depth = (uint32_t)take_count(&records->record);
     const struct location **locations = allocate(records, stack->depth, sizeof(void *));
-    for (uint32_t i = 0; locations && i < stack->depth; i++)
+    for (uint32_t i = 0; i < stack->depth; i++)
         locations[i] = element(records, &records->locations, take_number(&records->record));
     stack->locations = locations;
     APPEND(records->stacks.items, records->stacks.count, stack);

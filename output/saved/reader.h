@@ -5,8 +5,6 @@
 #include "output/saved/records.h"
 #include "output/saved/varint.h"
 
-#include <obstack.h>
-
 struct living_task {
     struct task task;
     bool pending; // `call` has been announced, and has not ended
@@ -29,7 +27,7 @@ struct records {
     struct saved_scope scope;
     struct run_end end;
     bool ended;
-    struct obstack definitions;
+    struct list allocations; // all that definitions point to
     struct list tasks, files, locations, stacks;
     struct history history[HISTORY_SIZE];
 };

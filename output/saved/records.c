@@ -6,10 +6,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-// An obstack ends the process if memory runs out, as base/alloc.h does.
-#define obstack_chunk_alloc malloc
-#define obstack_chunk_free free
-
 static void read_task_start(struct records *records) {
     struct list *tasks = &records->tasks;
     struct task started = {.slot = (uint32_t)take_at_most(records, tasks->count)};
@@ -218,9 +214,7 @@ void records_cut_off(struct records *records) {
 }
 
 struct records *records_new(void) {
-    struct records *records = NEW(struct records);
-    obstack_init(&records->definitions);
-    return records;
+    return NEW(struct records);
 }
 
 void records_free(struct records *records) {
@@ -231,6 +225,8 @@ void records_free(struct records *records) {
     free((void *)records->files.items);
     free((void *)records->locations.items);
     free((void *)records->stacks.items);
-    obstack_free(&records->definitions, NULL);
+    for (size_t i = 0; i < records->allocations.count; i++)
+        free(records->allocations.items[i]);
+    free((void *)records->allocations.items);
     free(records);
 }

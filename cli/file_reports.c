@@ -1,6 +1,6 @@
 // The reports that go to files of their own.
 #include "cli/reports.h"
-#include "cli/summary_report.h"
+#include "cli/summary_options.h"
 #include "output/saved/save.h"
 
 // All that is cheap, so that later reports find it, and what the options for the trace add.

@@ -163,7 +163,8 @@ save_many() {
     front=$!
     shows_pause() { "$TRAPLINE" --load=run 2>&1 | grep -q '^pause('; }
     await shows_pause
-    kill_descendants "$front"
+    pid=$("$TRAPLINE" --load=run --always-show-pid 2>&1 | awk 'NR == 1 { print $1 }')
+    kill -KILL "$(tracer_of "$pid")"
     wait "$front" || true
     run -0 "$TRAPLINE" --load=run -c -o table
     [[ $output == *"cut short"* ]]

@@ -94,7 +94,8 @@ struct living_task *take_call(struct records *records) {
     uint64_t time = call->start + call->duration + take_signed(&columns[COLUMN_LAGS]);
     bool whole = !columns[COLUMN_GAPS].broken && !columns[COLUMN_DURATIONS].broken &&
                  !columns[COLUMN_LAGS].broken;
-    bool timely = records->time <= time && records->run.start <= call->start && call->start <= time;
+    bool timely = records->time <= time && records->run.start <= call->start &&
+                  call->start <= time && time < TIME_LIMIT && call->duration < TIME_LIMIT;
     if (UNLIKELY(!require(records, whole && timely))) {
         task->pending = false;
         return NULL;

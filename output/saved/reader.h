@@ -5,6 +5,9 @@
 #include "output/saved/records.h"
 #include "output/saved/varint.h"
 
+// Over 36 years. Below it, reports can add and scale times without overflow.
+#define TIME_LIMIT (UINT64_C(1) << 60)
+
 struct living_task {
     struct task task;
     bool pending; // `call` has been announced, and has not ended

@@ -111,7 +111,8 @@ static void read_run_end(struct records *records) {
 
 static void read_event(struct records *records, enum record_kind kind) {
     uint64_t time = records->time + take_signed(&records->record);
-    if (!require(records, time >= records->time && (kind == RECORD_RUN_START) == !records->sink))
+    if (!require(records, time >= records->time && time < TIME_LIMIT &&
+                              (kind == RECORD_RUN_START) == !records->sink))
         return;
     records->time = time;
     switch (kind) {

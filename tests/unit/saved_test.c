@@ -1,5 +1,6 @@
 // What saved traces must do that no real run shows: extreme values, and files of later releases.
 #include "base/alloc.h"
+#include "base/buffer.h"
 #include "output/saved/load.h"
 #include "output/saved/records.h"
 #include "output/saved/save.h"

@@ -112,7 +112,11 @@ static void decode_control_message(struct decoder *decoder, const char *header, 
                                                      : &type_xint;
     emit_mark(decoder, VALUE_STRUCT);
     decode_member(decoder, "cmsg_len", &type_ulong, load_word(decoder, header, 0));
-    decode_member(decoder, "cmsg_level", &type_socket_level, level);
+    label(decoder, "cmsg_level");
+    if (constant_find(type_socket_level.constants, level))
+        decode_scalar(decoder, &type_socket_level, level);
+    else
+        emit_unknown(decoder, level, "SOL_???");
     decode_member(decoder, "cmsg_type", kinds, kind);
     if (data.size)
         decode_data(decoder, level, kind, data);

@@ -73,7 +73,6 @@ static SCALAR(wake_operation, 4, decode_wake_operation);
 static bool has_reserved(const struct decoder *decoder) {
     return load(decoder->record + 20, sizeof(uint32_t)) != 0;
 }
-static TYPE(address64, .size = 8, .radix = RADIX_HEX, .value_kind = VALUE_ADDRESS);
 static STRUCT(waiter, 24, MEMBER(val, xint64, 0), MEMBER(uaddr, address64, 8),
               MEMBER(flags, waiter_flags, 16), MEMBER(__reserved, xint, 20, .when = has_reserved));
 

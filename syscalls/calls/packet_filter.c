@@ -63,12 +63,13 @@ static void decode_special_offset(struct decoder *decoder, uint32_t offset) {
     bool network = offset >= (uint32_t)SKF_NET_OFF;
     uint32_t base = (uint32_t)(ancillary ? SKF_AD_OFF : network ? SKF_NET_OFF : SKF_LL_OFF);
     emit_mark(decoder, VALUE_PHRASE);
+    label(decoder, "base");
     emit_constant(decoder, RADIX_HEX, base,
                   ancillary ? "SKF_AD_OFF"
                   : network ? "SKF_NET_OFF"
                             : "SKF_LL_OFF");
     emit_syntax(decoder, "+");
-    decode_scalar(decoder, ancillary ? &type_ancillary : &type_uint, offset - base);
+    decode_member(decoder, "offset", ancillary ? &type_ancillary : &type_uint, offset - base);
     emit_mark(decoder, VALUE_END);
 }
 

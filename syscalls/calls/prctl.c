@@ -125,6 +125,7 @@ static void spell_rest(struct decoder *decoder, uint64_t bits, const char *suffi
     if (!bits)
         return;
     emit_syntax(decoder, "|");
+    label(decoder, *suffix ? "tags" : "other_bits");
     decode_shifted(decoder, &type_xlong, bits, suffix);
 }
 
@@ -192,6 +193,7 @@ static SCALAR(speculation_value, LONG, decode_speculation_value);
 
 static const struct commands seccomp_modes = {
     .selector = 1,
+    .wide = true,
     .unknown = "SECCOMP_MODE_???",
     RAW_ARGS(3),
     COMMANDS(COMMAND(SECCOMP_MODE_DISABLED, 0, RAW_ARGS(3)),
@@ -199,6 +201,7 @@ static const struct commands seccomp_modes = {
              COMMAND(SECCOMP_MODE_FILTER, 2, ARGS(IN(filter, seccomp_program))))};
 static const struct commands kill_operations = {
     .selector = 1,
+    .wide = true,
     .unknown = "PR_MCE_KILL_???",
     RAW_ARGS(3),
     COMMANDS(COMMAND(PR_MCE_KILL_CLEAR, 0, RAW_ARGS(3)),
@@ -206,6 +209,7 @@ static const struct commands kill_operations = {
 #define ONE_CAPABILITY ARGS(ARG(caps, capability)), RAW_ARGS(2)
 static const struct commands ambient_operations = {
     .selector = 1,
+    .wide = true,
     .unknown = "PR_CAP_AMBIENT_???",
     RAW_ARGS(3),
     COMMANDS(COMMAND(PR_CAP_AMBIENT_IS_SET, 1, ONE_CAPABILITY),
@@ -213,7 +217,7 @@ static const struct commands ambient_operations = {
              COMMAND(PR_CAP_AMBIENT_LOWER, 3, ONE_CAPABILITY),
              COMMAND(PR_CAP_AMBIENT_CLEAR_ALL, 4, RAW_ARGS(3)))};
 #define CORE_TASK ARG(pid, pid), ARG(pid_type, pid_kind)
-#define CORE_CHANGE ARGS(CORE_TASK, ARG(arg5, address))
+#define CORE_CHANGE ARGS(CORE_TASK, ARG(arg5, xlong))
 static const struct commands core_operations = {
     .selector = 1,
     .unknown = "PR_SCHED_CORE_???",
@@ -246,7 +250,7 @@ static const struct commands prctl_commands = {.unknown = "PR_???", RAW_ARGS(4),
     COMMAND(PR_GET_ENDIAN, 19, ARGS(OUT(endianness, uint))),
     COMMAND(PR_SET_ENDIAN, 20, ARGS(ARG(endianness, ulong))),
     COMMAND(PR_GET_SECCOMP, 21, RAW_ARGS(0)),
-    COMMAND(PR_SET_SECCOMP, 22, ARGS(ARG(mode, wide_command)), SWITCH(seccomp_modes)),
+    COMMAND(PR_SET_SECCOMP, 22, ARGS(ARG(mode, command)), SWITCH(seccomp_modes)),
     COMMAND(PR_CAPBSET_READ, 23, ARGS(ARG(cap, capability))),
     COMMAND(PR_CAPBSET_DROP, 24, ARGS(ARG(cap, capability))),
     COMMAND(PR_GET_TSC, 25, ARGS(OUT(flag, counter_access))),
@@ -257,7 +261,7 @@ static const struct commands prctl_commands = {.unknown = "PR_???", RAW_ARGS(4),
     COMMAND(PR_GET_TIMERSLACK, 30, RAW_ARGS(0)),
     COMMAND(PR_TASK_PERF_EVENTS_DISABLE, 31, RAW_ARGS(0)),
     COMMAND(PR_TASK_PERF_EVENTS_ENABLE, 32, RAW_ARGS(0)),
-    COMMAND(PR_MCE_KILL, 33, ARGS(ARG(operation, wide_command)), SWITCH(kill_operations)),
+    COMMAND(PR_MCE_KILL, 33, ARGS(ARG(operation, command)), SWITCH(kill_operations)),
     COMMAND(PR_MCE_KILL_GET, 34, NOTE(note_kill_policy), RAW_ARGS(4)),
     COMMAND(PR_SET_MM, 35, ARGS(ARG(operation, memory_field)), RAW_ARGS(3)),
     COMMAND(PR_SET_CHILD_SUBREAPER, 36, ARGS(ARG(set, ulong))),
@@ -271,7 +275,7 @@ static const struct commands prctl_commands = {.unknown = "PR_???", RAW_ARGS(4),
     COMMAND(PR_MPX_DISABLE_MANAGEMENT, 44, RAW_ARGS(4)),
     COMMAND(PR_SET_FP_MODE, 45, ARGS(ARG(mode, float_mode))),
     COMMAND(PR_GET_FP_MODE, 46, BITS(float_mode)),
-    COMMAND(PR_CAP_AMBIENT, 47, ARGS(ARG(operation, wide_command)), SWITCH(ambient_operations)),
+    COMMAND(PR_CAP_AMBIENT, 47, ARGS(ARG(operation, command)), SWITCH(ambient_operations)),
     COMMAND(PR_SVE_SET_VL, 50, BITS(vector_flags), ARGS(ARG(value, vector_request))),
     COMMAND(PR_SVE_GET_VL, 51, BITS(vector_flags)),
     COMMAND(PR_GET_SPECULATION_CTRL, 52, BITS(speculation_state),

@@ -13,7 +13,7 @@ FLAGS(ptrace_options, LONG, "PTRACE_O_???", NAMED(PTRACE_O_TRACESYSGOOD, 0x1),
       NAMED(PTRACE_O_SUSPEND_SECCOMP, 0x200000));
 static FLAGS(peek_flags, 4, "PTRACE_PEEKSIGINFO_???", NAMED(PTRACE_PEEKSIGINFO_SHARED, 1));
 static STRUCT(peek_request, 16, MEMBER(off, uint64, 0), MEMBER(flags, peek_flags, 8),
-              MEMBER(nr, int, 12));
+              MEMBER(nr, uint, 12));
 static ENUM(
     register_set, 4, "NT_???", NAMED(NT_PRSTATUS, 1), NAMED(NT_FPREGSET, 2), NAMED(NT_PRPSINFO, 3),
     NAMED(NT_PRXREG, 4), NAMED(NT_PLATFORM, 5), NAMED(NT_AUXV, 6), NAMED(NT_GWINDOWS, 7),
@@ -117,8 +117,8 @@ static void decode_call_exit(struct decoder *decoder, struct bytes exit) {
 
 static void decode_stop_info(struct decoder *decoder, struct bytes info) {
     static const struct field members[] = {MEMBER(arch, audit_arch, 4),
-                                           MEMBER(instruction_pointer, xint64, 8),
-                                           MEMBER(stack_pointer, xint64, 16),
+                                           MEMBER(instruction_pointer, address64, 8),
+                                           MEMBER(stack_pointer, address64, 16),
                                            {0}};
     if (!info.size) {
         emit_address(decoder, info.address);
@@ -178,7 +178,8 @@ static POINTER(installed_filter, follow_filter);
 
 // clang-format off
 static const struct commands requests = {
-    .unknown = "PTRACE_???", .more = &arch_ptrace_requests, PTRACE_ARGS(ARG(data, address)), COMMANDS(
+    .wide = true, .unknown = "PTRACE_???",
+    .more = &arch_ptrace_requests, PTRACE_ARGS(ARG(data, address)), COMMANDS(
     COMMAND(PTRACE_TRACEME, 0, RAW_ARGS(0)),
     COMMAND(PTRACE_PEEKTEXT, 1, PTRACE_ARGS(OUT(data, address))),
     COMMAND(PTRACE_PEEKDATA, 2, PTRACE_ARGS(OUT(data, address))),
@@ -216,4 +217,4 @@ static const struct commands requests = {
     COMMAND(PTRACE_SET_SYSCALL_INFO, 0x4212, SIZED_ARGS(IN(data, stop_info, BY_ARG(2)))))};
 // clang-format on
 
-SYSCALL(ptrace, 0, FAILS(ESRCH, EPERM), ARGS(ARG(op, wide_command)), SWITCH(requests));
+SYSCALL(ptrace, 0, FAILS(ESRCH, EPERM), ARGS(ARG(op, command)), SWITCH(requests));

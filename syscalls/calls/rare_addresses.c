@@ -20,16 +20,9 @@ static void decode_reserved(struct decoder *decoder, const char *name, const cha
 
 // IPX.
 
-static void decode_ipx_byte(struct decoder *decoder, uint64_t byte) {
-    emit(decoder, &(struct value){.radix = byte ? RADIX_HEX : RADIX_UNSIGNED,
-                                  .number = byte,
-                                  .digits = byte ? 0 : 2});
-}
-static SCALAR(ipx_byte, 1, decode_ipx_byte);
-
 static void decode_ipx(struct decoder *decoder, struct bytes address) {
     static const struct field members[] = {
-        MEMBER(sipx_node, ipx_byte, 8, .length = 6), MEMBER(sipx_type, ipx_byte, 14), {0}};
+        MEMBER(sipx_node, address_byte, 8, .length = 6), MEMBER(sipx_type, address_byte, 14), {0}};
     label(decoder, "sipx_network");
     decode_applied(decoder, "htonl", &type_xint, be32toh((uint32_t)load(address.data + 4, 4)));
     decode_members(decoder, members, address.data);
@@ -167,8 +160,11 @@ static void decode_rxrpc(struct decoder *decoder, struct bytes address) {
         emit_mark(decoder, VALUE_END);
     } else {
         decode_member(decoder, "family", &type_address_family, family);
-        if (transport.size > 2)
-            emit_string(decoder, transport.data + 2, transport.size - 2, 0);
+        if (transport.size > 2) {
+            label(decoder, "data");
+            emit_string(decoder, transport.data + 2, transport.size - 2,
+                        VALUE_SELF_NAMING | VALUE_ALWAYS_NAMED);
+        }
     }
     emit_mark(decoder, VALUE_END);
 }

@@ -149,8 +149,9 @@ static void decode_attributes(struct decoder *decoder, struct bytes given, uint6
     char data[ATTRIBUTES_SIZE] = {0};
     memcpy(data, given.data, given.size);
     uint64_t flags = load(data + 8, sizeof(uint64_t));
-    if (!(flags & kept & (KEEP_POLICY | KEEP_PARAMS)))
-        decode_member(decoder, "sched_policy", &type_policy, load(data + 4, sizeof(uint32_t)));
+    uint64_t policy = load(data + 4, sizeof(uint32_t));
+    if (policy > INT32_MAX || !(flags & kept & (KEEP_POLICY | KEEP_PARAMS)))
+        decode_member(decoder, "sched_policy", &type_policy, policy);
     decode_member(decoder, "sched_flags", &type_sched_flags, flags);
     if (!(flags & kept & KEEP_PARAMS))
         decode_members(decoder, parameters, data);

@@ -72,6 +72,14 @@ static void decode_big_endian(struct decoder *decoder, struct bytes number) {
 RECORD(port, 2, decode_big_endian);
 static RECORD(flow, 4, decode_big_endian);
 
+// Zero is `00`.
+static void decode_address_byte(struct decoder *decoder, uint64_t byte) {
+    emit(decoder, &(struct value){.radix = byte ? RADIX_HEX : RADIX_UNSIGNED,
+                                  .number = byte,
+                                  .digits = byte ? 0 : 2});
+}
+SCALAR(address_byte, 1, decode_address_byte);
+
 static void decode_link_protocol(struct decoder *decoder, struct bytes number) {
     decode_swapped(decoder, number, &type_ether_protocol);
 }
@@ -182,7 +190,7 @@ static void decode_link_address(struct decoder *decoder, struct bytes address) {
     if (!link.size)
         return;
     label(decoder, "sll_addr");
-    decode_elements_in(decoder, &type_xchar, link, present);
+    decode_elements_in(decoder, &type_address_byte, link, present);
 }
 
 static const struct address_form common_forms[] = {

@@ -2,6 +2,8 @@
 
 enum { LARGEST_STRUCT = 4096 }; // the kernel takes no struct that is larger than a page
 
+TYPE(address64, .size = 8, .radix = RADIX_HEX, .value_kind = VALUE_ADDRESS);
+
 void open_names(struct decoder *decoder, enum value_kind kind) {
     emit(decoder, &(struct value){.kind = kind, .options = VALUE_ONLY_NAMED});
 }
@@ -37,14 +39,6 @@ void decode_result_constant(struct decoder *decoder, const struct type *type) {
                                       .text = known->name,
                                       .length = (uint32_t)known->name_length});
 }
-
-static void decode_wide_command(struct decoder *decoder, uint64_t value) {
-    if (value > UINT32_MAX)
-        emit_unknown(decoder, value, decoder->arguments->signature->commands->unknown);
-    else
-        decode_scalar(decoder, &type_command, value);
-}
-SCALAR(wide_command, LONG, decode_wide_command);
 
 void emit_commented(struct decoder *decoder, enum radix radix, uint64_t number,
                     const char *comment) {

@@ -27,8 +27,8 @@ void decode_result_names(struct decoder *decoder, const struct type *type);
     }
 void decode_result_constant(struct decoder *decoder, const struct type *type);
 
-// As type_command, for a command that fills its register.
-extern const struct type type_wide_command;
+// An address that has eight bytes in every ABI.
+extern const struct type type_address64;
 
 // Opens a group that holds names only, and so has no raw form.
 void open_names(struct decoder *decoder, enum value_kind kind);

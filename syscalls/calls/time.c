@@ -108,7 +108,7 @@ static STRUCT(timex64, 208, TIMEX_MEMBERS(WIDE_SLOT, int64, timeval64));
 
 static void note_clock_state(struct decoder *decoder) {
     size_t timex = decoder->call->syscall->id == SYSCALL_adjtimex ? 0 : 1;
-    if (fetch(decoder, argument(decoder, timex), sizeof(int)))
+    if (fetch(decoder, argument(decoder, timex), type_size(&type_timex, decoder->call->abi)))
         decode_result_constant(decoder, &type_clock_state);
 }
 

@@ -26,6 +26,7 @@ static void controls(void) {
     EACH(feature, 0, 2) {
         FAKE(feature * 17, prctl, PR_GET_SPECULATION_CTRL, feature);
     }
+    FAKE(0, prctl, 62, 1, 1, 2, 0);
     BOTH(prctl, 62, 0, 1, 2, pattern(8));
     EACH_OF(value, 0, 1, -1) {
         FAKE(0, prctl, PR_SET_PTRACER, value);
@@ -61,6 +62,9 @@ static void *stop_info(int kind, uint32_t arch, int64_t first) {
 
 static void tracing(void) {
     EXTREMES(NR_ptrace);
+    FAKE(-EIO, ptrace, HIGH(7), 77, 1, 2);
+    FAKE(-EINVAL, prctl, PR_MCE_KILL, HIGH(1), 1);
+    FAKE(0, ptrace, 0x4212, 77, 24, zeros(24));
     EACH(request, 0, 34) {
         BOTH(ptrace, request, HIGH(77), 8, pattern(512));
     }
@@ -80,7 +84,7 @@ static void tracing(void) {
     FAKE(0, ptrace, 0x4204, 77, 1, vector);
     fake_writes((long *)vector + 1, LONGS(16), sizeof(long));
     FAKE(0, ptrace, 0x4205, 77, 1, LONGS(pattern(64), 64));
-    FAKE(2, ptrace, 0x4209, 77, QUADS(1, 0x200000001), zeros(256));
+    FAKE(2, ptrace, 0x4209, 77, QUADS(1, 0xffffffff00000001), zeros(256));
     FAKE(16, ptrace, 0x420d, 77, 16, QUADS(1, 2));
     EACH(kind, 0, 4) {
         EACH_OF(size, 0, 1, 4, 16, 32, 33, 40, 88) {

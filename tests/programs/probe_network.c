@@ -46,7 +46,7 @@ static void addresses(void) {
              36);
     }
     FAKE(0, connect, -1, INTS(AF_INET6, 0, 0x80fe, 0, 0, 0, 1), 28);
-    FAKE(0, connect, -1, INTS(AF_PACKET | 0x3000000, 1, 0x06000001, -1, -1), 20);
+    FAKE(0, connect, -1, INTS(AF_PACKET | 0x3000000, 1, 0x06000001, 0xff00, -1), 20);
     FAKE(0, connect, -1, BYTES("\1\0\0abstract"), 11);
     FAKE(0, connect, -1, BYTES("\3\0\xc2\x40\x84\x40\x40\x40\6\0\0\0\0\0\0\0"), 16);
     FAKE(0, connect, -1, pattern(16), -1);
@@ -102,6 +102,7 @@ static void odd_control_messages(void) {
         send_one(IPPROTO_IP, 52, size);
         send_one(IPPROTO_IP, 99, size);
         send_one(IPPROTO_TCP, 1, size);
+        send_one(999, 1, size);
     }
     EACH_OF(stated, 0, HEADER, HEADER + 4, 99) {
         send_control(with(control(SOL_SOCKET, SCM_RIGHTS, 8), 0, sizeof(long), stated),

@@ -44,6 +44,8 @@ static void probe(void) {
     EACH_OF(name, 127, 128, 135) {
         sized(SOL_TIPC, name);
     }
+    both_ways(AF_VSOCK, 0, 8);
+    both_ways(IPPROTO_IP, 1153, 8);
     sized(IPPROTO_IPV6, IPV6_ADD_MEMBERSHIP);
     sized(IPPROTO_TCP, 38);
     sized(SOL_RAW, 1);

@@ -50,6 +50,7 @@ static void scheduling(void) {
     EACH_OF(flags, 8, 0x10, -1, 0x100) {
         FAKE(-E2BIG, sched_setattr, 0, attributes(56, flags), 0);
     }
+    FAKE(-EINVAL, sched_setattr, 0, with(attributes(48, 8), 4, 4, -1), 0);
     FAKE(0, sched_setattr, 0, at_edge(attributes(56, 0), 52), 0);
     CALL(sched_yield);
     CALL(sched_setattr, -1, attributes(48, 0), 0);

@@ -142,7 +142,7 @@ static void follow_requested_segment(struct decoder *decoder, uint64_t address,
 static POINTER(requested_segment, follow_requested_segment, .size = sizeof(int));
 
 static void note_entry(struct decoder *decoder) {
-    const char *entry = fetch(decoder, argument(decoder, 0), sizeof(int));
+    const char *entry = fetch(decoder, argument(decoder, 0), SEGMENT_SIZE);
     if (!entry)
         return;
     emit_mark(decoder, VALUE_PHRASE);

@@ -121,10 +121,13 @@ static const char *conflicting_option(const struct settings *settings) {
         {settings->no_follow, "--no-follow"},
         {settings->separate_files, "-ff"},
         {settings->injection.rule_count, "--inject"},
-        {settings->summary_only || settings->summary_beside, "-c"},
         {settings->save.load, "--load"},
         {settings->save.file, "--save"},
         {settings->summary.compares, "--compare"},
+        {settings->summary.profile, "--profile"},
+        {settings->summary.budget_count, "--budget"},
+        {settings->summary.runs, "--runs"},
+        {settings->summary_only || settings->summary_beside, "a summary"},
     };
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (options[i].given)

@@ -2,11 +2,12 @@
 
 #include "base/alloc.h"
 #include "base/parse.h"
+#include "base/whole_file.h"
 #include "syscalls/names.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <stdlib.h>
 
 enum { VERSION = 1, MAX_MIB = 16 };
@@ -107,18 +108,12 @@ static bool parse_line(struct baseline *baseline, char *line, bool *has_header,
 }
 
 static bool read_text(const char *path, struct buffer *text, struct error *error) {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return fail(error, "cannot read '%s': %s", path, strerror(errno));
-    const size_t most = (size_t)MAX_MIB << 20;
-    text->length = fread(buffer_reserve(text, most + 1), 1, most + 1, file);
-    int cause = ferror(file) ? errno : 0;
-    fclose(file);
-    if (cause)
-        return fail(error, "cannot read '%s': %s", path, strerror(cause));
-    if (strlen(buffer_text(text)) != text->length)
-        return fail(error, "'%s' is not UTF-8 text; save it as that", path);
-    return text->length <= most || fail(error, "'%s' is over the limit of %d MiB", path, MAX_MIB);
+    AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0 || !read_whole_file(file, text, (size_t)MAX_MIB << 20))
+        return errno == EFBIG ? fail(error, "'%s' is over the limit of %d MiB", path, MAX_MIB)
+                              : fail(error, "cannot read '%s': %s", path, strerror(errno));
+    return strlen(buffer_text(text)) == text->length ||
+           fail(error, "'%s' is not UTF-8 text; save it as that", path);
 }
 
 bool baseline_read(struct baseline *baseline, const char *path, struct error *error) {

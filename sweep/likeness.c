@@ -48,9 +48,9 @@ static uint64_t count_words(struct contents text) {
     return count;
 }
 
-// Such a word may vary even if the clean runs agreed on it by chance.
-static bool is_figure(struct contents word) {
-    return word.size && isdigit((unsigned char)*word.bytes) && memchr(word.bytes, '.', word.size);
+// A time such as "0.01s" may vary even if the clean runs agreed on it by chance.
+static bool is_duration(struct contents word) {
+    return word.size && isdigit((unsigned char)*word.bytes) && word.bytes[word.size - 1] == 's';
 }
 
 static bool words_are_like(struct contents seen, const struct contents *clean, size_t count) {
@@ -59,7 +59,7 @@ static bool words_are_like(struct contents seen, const struct contents *clean, s
     for (;;) {
         struct contents word = next_word(&seen);
         struct contents expected = next_word(&rest[0]);
-        bool varies = is_figure(expected) && is_figure(word);
+        bool varies = is_duration(expected) && is_duration(word);
         for (size_t i = 1; i < count; i++)
             varies |= !contents_equal(next_word(&rest[i]), expected);
         if (!word.size || !expected.size)

@@ -1,5 +1,6 @@
 #include "sweep/plausible.h"
 
+#include "base/alloc.h"
 #include "inject/family.h"
 #include "summary/call_kinds.h"
 
@@ -89,14 +90,37 @@ static const char *const probes[] = {
     "*/terminfo/*",
 };
 
+static bool matches_any(const char *text, const char *const *patterns, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (fnmatch(patterns[i], text, 0) == 0)
+            return true;
+    return false;
+}
+
 static bool is_probe(char *const *command, const char *path) {
     for (char *const *argument = command + 1; *argument; argument++)
         if (**argument == '/' && (*argument)[1] && path_beneath(path, *argument))
             return path_beneath(path, "/dev");
-    for (size_t i = 0; i < COUNT_OF(probes); i++)
-        if (fnmatch(probes[i], path, 0) == 0)
-            return true;
-    return false;
+    return matches_any(path, probes, COUNT_OF(probes));
+}
+
+bool is_own_script(const struct task *task, const char *path) {
+    static const char *const interpreters[] = {"sh",    "[bd]ash", "[kz]sh", "python*",
+                                               "perl*", "ruby*",   "node"};
+    static const char *const scripts[] = {"*.sh", "*.bash", "*.py", "*.pyc",
+                                          "*.pl", "*.pm",   "*.rb", "*.js"};
+    // A script that is executed gives the task its name.
+    bool named_after = strncmp(task->name, basename(path), TASK_NAME_SIZE - 1) == 0;
+    if (!named_after && !matches_any(task->name, interpreters, COUNT_OF(interpreters)))
+        return false;
+    if (matches_any(path, scripts, COUNT_OF(scripts)))
+        return true;
+    struct stat status;
+    if (stat(path, &status) || !S_ISREG(status.st_mode))
+        return false;
+    AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC);
+    char start[2];
+    return read(file, start, sizeof start) == sizeof start && memcmp(start, "#!", 2) == 0;
 }
 
 enum file_place place_of(const struct room *room, char *const *command, const char *path) {

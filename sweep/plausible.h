@@ -29,5 +29,8 @@ bool plausible_is_candidate(const struct call *call, bool memory);
 // `path` is what the call works on, or NULL.
 enum file_place place_of(const struct room *room, char *const *command, const char *path);
 
+// Whether the task is an interpreter and the file its code, so that reading it is a loader's work.
+bool is_own_script(const struct task *task, const char *path);
+
 // For a call that succeeded.
 struct faults plausible_faults(const struct call *call, const struct circumstances *known);

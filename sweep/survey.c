@@ -98,6 +98,19 @@ void survey_inspect(struct survey *survey, const struct call *call) {
         note_handler(survey, call);
 }
 
+// The marks of a compiler's clones come and go with its options, and would upset a baseline.
+static const char *name_function(struct catalog *catalog, const char *function) {
+    static const char *const marks[] = {" [clone ",    ".isra.",     ".part.",
+                                        ".constprop.", ".lto_priv.", ".cold"};
+    char *name = (char *)catalog_text(catalog, function);
+    for (size_t i = 0; name && i < COUNT_OF(marks); i++) {
+        char *mark = strstr(name, marks[i]);
+        if (mark)
+            *mark = '\0';
+    }
+    return name;
+}
+
 static struct site *describe_site(struct survey *survey, const struct call *call, uint64_t id) {
     struct catalog *catalog = survey->catalog;
     const struct stack *stack = call->stack;
@@ -116,7 +129,7 @@ static struct site *describe_site(struct survey *survey, const struct call *call
              frame < location->frames + location->frame_count; frame++) {
             if (frame == caller.frame && !caller.in_runtime && site->caller == count)
                 site->caller = site->frame_count;
-            frames[site->frame_count++] = (struct frame){catalog_text(catalog, frame->function),
+            frames[site->frame_count++] = (struct frame){name_function(catalog, frame->function),
                                                          catalog_text(catalog, frame->file), object,
                                                          frame->line, location->offset};
         }
@@ -168,6 +181,11 @@ static struct circumstances examine(const struct survey *survey, const struct ca
         .kind = file ? file->kind : FILE_OTHER,
         .stream = true,
     };
+    enum family family = family_of(call->syscall);
+    if ((family == FAMILY_READ || family == FAMILY_OPEN) &&
+        (known.place == PLACE_COPY || known.place == PLACE_OUTSIDE) &&
+        is_own_script(call->task, path))
+        known.place = PLACE_EXEMPT;
     if (known.place == PLACE_STDIN && survey->room->workspace->input_is_stream)
         known.kind = FILE_PIPE;
     if (known.kind == FILE_PIPE || known.kind == FILE_SOCKET)

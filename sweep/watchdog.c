@@ -80,7 +80,7 @@ static void note_sample(struct watchdog *watchdog, const struct event *event) {
 // a timer may be backing off, and is given longer.
 static uint64_t stall_in_tick(const struct watchdog *watchdog, uint64_t elapsed) {
     elapsed = MIN(elapsed, 4 * WATCHDOG_INTERVAL);
-    if (!watchdog->tick_cpu && !watchdog->tick_sleeps)
+    if (!watchdog->tick_cpu && (!watchdog->tick_sleeps || watchdog->command_ended))
         return elapsed;
     return MIN(elapsed, MAX(watchdog->tick_cpu, elapsed / SLEEP_FACTOR));
 }

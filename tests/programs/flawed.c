@@ -64,9 +64,9 @@ int main(int argc, char **argv) {
         return 0;
     }
     if (is("memory")) {
-        char *volatile block = malloc(1 << 24);
+        volatile char *block = malloc(1 << 24);
         block[0] = 1;
-        free(block);
+        free((char *)block);
         return 0;
     }
     count_input();

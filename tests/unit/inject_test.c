@@ -51,6 +51,14 @@ static void names_what_is_wrong(UNUSED void **state) {
         {"write:error=EIO:syscall=unlink", "without side effects"},
         {"write:poke_enter=@arg1=00,@arg7=00", "@arg6="},
         {"write:poke_enter=@arg1=123", "pairs"},
+        {"@wirte:error=EIO", "@write"},
+        {"fsync:short=1", "reads or writes"},
+        {"write:short=1:error=EIO", "excludes"},
+        {"write:short=150%", "between"},
+        {"write:error=EIO:prob=nan", "between"},
+        {"write:error=EIO:path=a:whn=2", "when"},
+        {"write:error=EIO:path=", "needs a value"},
+        {"write:error=EIO:scope=world", "tree"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct inject_rule rule;
@@ -84,7 +92,8 @@ static void quiet_calls_are_exact(UNUSED void **state) {
     const struct targets targets = {0};
     struct injector *injector = injector_open(&plan, &all, &targets);
     const struct task task = {.slot = 3};
-    const struct call call = {.task = &task, .number = WRITE};
+    const struct call call = {
+        .task = &task, .syscall = syscall_by_id(SYSCALL_write), .number = WRITE};
     for (int round = 0; round < 100; round++) {
         for (size_t i = 0; i < COUNT_OF(rules); i++) {
             uint64_t first = 1 + rand_r(&seed) % 60;
@@ -101,6 +110,8 @@ static void quiet_calls_are_exact(UNUSED void **state) {
         injector->forget(injector, &task);
     }
     injector_close(injector);
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        inject_rule_free(&rules[i]);
 }
 
 int main(void) {

@@ -173,7 +173,7 @@ void decode_internet_members(struct decoder *decoder, struct bytes address) {
 
 static void decode_netlink(struct decoder *decoder, struct bytes address) {
     static const struct field members[] = {
-        MEMBER(nl_pid, int, 4), MEMBER(nl_groups, netlink_groups, 8), {0}};
+        MEMBER(nl_pid, pid, 4), MEMBER(nl_groups, netlink_groups, 8), {0}};
     decode_nonzero_member(decoder, "nl_pad", &type_xshort, load(address.data + 2, 2));
     decode_members(decoder, members, address.data);
 }

@@ -33,7 +33,7 @@ static bool read_trace(const struct settings *settings, const char *path, struct
     *loading = *settings;
     loading->save.load = path;
     if (!stored->grouping.count)
-        stored->grouping = (struct grouping){{GROUP_SYSCALL}, 1};
+        stored->grouping = grouping_by_syscall;
     loading->summary.grouping = stored->grouping;
     struct detail needs = grouping_needs(&stored->grouping);
     int status;

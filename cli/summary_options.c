@@ -189,11 +189,10 @@ static enum group_order order_for(const struct settings *settings) {
 }
 
 static void choose_rows(struct settings *settings, bool needs_rows) {
-    static const struct grouping by_syscall = {{GROUP_SYSCALL}, 1};
-    static const struct grouping by_operation = {{GROUP_SYSCALL, GROUP_FILE, GROUP_LINE}, 3};
     struct summary_settings *summary = &settings->summary;
     if (needs_rows && !summary->grouping.count)
-        summary->grouping = summary->profile && settings->json ? by_operation : by_syscall;
+        summary->grouping =
+            summary->profile && settings->json ? grouping_by_operation : grouping_by_syscall;
     summary->rows.order = summary->sorts_by_bytes ? ORDER_BYTES : order_for(settings);
     if (!summary->rows.top)
         summary->rows.top = USUAL_TOP;

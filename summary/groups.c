@@ -15,6 +15,9 @@ static const struct keyword key_names[] = {
     {"stack", GROUP_STACK},     {0},
 };
 
+const struct grouping grouping_by_syscall = {{GROUP_SYSCALL}, 1};
+const struct grouping grouping_by_operation = {{GROUP_SYSCALL, GROUP_FILE, GROUP_LINE}, 3};
+
 const char *group_key_name(enum group_key key) {
     return key_names[key].name;
 }

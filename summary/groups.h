@@ -23,6 +23,9 @@ struct grouping {
     size_t count;
 };
 
+extern const struct grouping grouping_by_syscall;
+extern const struct grouping grouping_by_operation; // syscall, file and line
+
 const char *group_key_name(enum group_key key);
 // Adds the keys in "KEY,...".
 bool grouping_parse(struct grouping *grouping, const char *text, struct error *error);

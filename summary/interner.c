@@ -51,22 +51,32 @@ static bool holds(const struct interner *interner, uint32_t id, const void *byte
            memcmp(entry, bytes, length) == 0;
 }
 
+// The entry's slot, or the free one where it belongs.
+static inline struct interner_slot *find_slot(const struct interner *interner, uint32_t hash,
+                                              const void *bytes, size_t length) {
+    for (uint32_t at = hash;; at++) {
+        struct interner_slot *slot = &interner->slots[at & interner->mask];
+        if (!slot->hash || (slot->hash == hash && holds(interner, slot->id, bytes, length)))
+            return slot;
+    }
+}
+
 uint32_t intern(struct interner *interner, const void *bytes, size_t length) {
     if (UNLIKELY(interner->count >= interner->mask / 4 * 3))
         grow(interner);
     uint32_t hash = hash_bytes(bytes, length);
-    for (uint32_t at = hash;; at++) {
-        struct interner_slot *slot = &interner->slots[at & interner->mask];
-        if (slot->hash == hash && holds(interner, slot->id, bytes, length))
-            return slot->id;
-        if (slot->hash)
-            continue;
+    struct interner_slot *slot = find_slot(interner, hash, bytes, length);
+    if (!slot->hash) {
         *slot = (struct interner_slot){hash, interner->count};
         buffer_append(&interner->bytes, bytes, length);
         buffer_append_char(&interner->bytes, '\0');
         APPEND(interner->ends, interner->count, interner->bytes.length);
-        return slot->id;
     }
+    return slot->id;
+}
+
+bool interner_has(const struct interner *interner, const void *bytes, size_t length) {
+    return interner->count && find_slot(interner, hash_bytes(bytes, length), bytes, length)->hash;
 }
 
 void interner_free(struct interner *interner) {

@@ -16,6 +16,8 @@ struct interner {
 // A new entry gets the id `count`.
 uint32_t intern(struct interner *interner, const void *bytes, size_t length);
 
+bool interner_has(const struct interner *interner, const void *bytes, size_t length);
+
 // Valid until the next new entry, and not aligned.
 static inline const char *interned(const struct interner *interner, uint32_t id) {
     return interner->bytes.data + (id ? interner->ends[id - 1] : 0);

@@ -88,6 +88,8 @@ static bool read_run(struct stored *stored, const json_t *run, struct error *err
 
 static bool check_format(const json_t *document, struct error *error) {
     const json_t *format = json_object_get(document, "format");
+    if (format && !json_is_number(format))
+        return fail(error, "\"format\" is not a number");
     if (json_number_value(format) > SUMMARY_FORMAT)
         return fail(error, "it has format %g, and this trapline reads only %d",
                     json_number_value(format), SUMMARY_FORMAT);

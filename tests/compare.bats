@@ -102,6 +102,7 @@ END
 d|it is empty
 $d|not JSON: line
 s/"format": 1/"format": 2/|has format 2
+s/"format": 1/"format": "1"/|"format" is not a number
 s/"format"/"version"/|lacks "format"
 s/"rows"/"lines"/|no list of "rows"
 s/"calls": 7/"calls": "many"/|row 1: "calls" is not a number

@@ -55,6 +55,7 @@ check_idle_threads() {
     same "$(ask '.profile | .leading, .busy_threads, .idle_threads,
         (.operations[0] | .syscall, .calls, (.file, .line | short))')" \
         "syncing 1 10 fsync 40 data $(line_of sync-per-write)"
+    same "$(ask '.rows | .[0].syscall, (.[] | select(.syscall == "epoll_wait").idle)')" 'fsync true'
 }
 
 @test "ten idle threads do not hide the one that syncs" {

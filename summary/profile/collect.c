@@ -193,6 +193,7 @@ static bool profiler_close(struct sink *sink) {
         free(profile->findings[i].evidence);
     free(profile->findings);
     free(profile->operations);
+    interner_free(&profile->left_out);
     free(profile->idle);
     free(profile->verdict);
     habits_free(&profiler->habits);

@@ -165,18 +165,45 @@ static void give_verdict(struct profile *profile) {
     profile->verdict = buffer_text(&text);
 }
 
-static void list_operations(struct profiler *profiler, enum reach reach) {
-    struct profile *profile = &profiler->profile;
-    struct cells by_file = {0};
+static struct buffer name_operation(const char *syscall, const char *file, const char *line) {
+    struct buffer name = {0};
+    buffer_printf(&name, "%s%c%s%c%s", syscall, 0, file ? file : "", 0, line ? line : "");
+    return name;
+}
+
+bool profile_leaves_out(const struct profile *profile, const char *syscall, const char *file,
+                        const char *line) {
+    AUTO_BUFFER struct buffer name = name_operation(syscall, file, line);
+    return interner_has(&profile->left_out, name.data, name.length);
+}
+
+static struct cells sum_across_threads(struct profiler *profiler, enum reach reach) {
+    struct cells kept = {0};
+    struct cells left_out = {0};
     for (uint32_t i = 0; i < profiler->operations.keys.count; i++) {
         const struct cell *cell = &profiler->operations.items[i];
         struct cell_key key = cell->key;
-        if ((activity_waits(key.kind) && profiler->threads.items[key.thread].idle) ||
-            (key.kind == ACTIVITY_WAITING && reach != REACH_ALL))
-            continue;
+        bool idle = (activity_waits(key.kind) && profiler->threads.items[key.thread].idle) ||
+                    (key.kind == ACTIVITY_WAITING && reach != REACH_ALL);
         key.kind = key.thread = 0;
-        amount_add(&cell_at(&by_file, &key)->amount, &cell->amount);
+        amount_add(&cell_at(idle ? &left_out : &kept, &key)->amount, &cell->amount);
     }
+    for (uint32_t i = 0; i < left_out.keys.count; i++) {
+        const struct cell *cell = &left_out.items[i];
+        struct operation operation = cell_operation(cell, &profiler->labels);
+        AUTO_BUFFER struct buffer name =
+            name_operation(operation.syscall, operation.file, operation.line);
+        if (!interner_has(&kept.keys, &cell->key, sizeof cell->key) ||
+            cell_at(&kept, &cell->key)->amount.time < cell->amount.time / 10)
+            intern(&profiler->profile.left_out, name.data, name.length);
+    }
+    cells_free(&left_out);
+    return kept;
+}
+
+static void list_operations(struct profiler *profiler, enum reach reach) {
+    struct profile *profile = &profiler->profile;
+    struct cells by_file = sum_across_threads(profiler, reach);
     // A line that visits many files is one operation, but for a file that stands out.
     struct cells lines = {0};
     for (uint32_t i = 0; i < by_file.keys.count; i++)

@@ -3,6 +3,7 @@
 // Times are nanoseconds. Files, sites and thread names are the program's bytes, unescaped.
 #pragma once
 
+#include "summary/interner.h"
 #include "syscalls/event.h"
 
 enum activity {
@@ -61,11 +62,17 @@ struct profile {
     size_t idle_count;
     struct operation *operations; // the longest first, without idle threads' waits
     size_t operation_count;
+    struct interner left_out; // see profile_leaves_out
     struct finding *findings; // the costliest first
     size_t finding_count;
     const char *notes[2]; // sentences about what the profile cannot see
     size_t note_count;
 };
+
+// Whether nearly all the time of such calls is waits that `operations` leaves out. The file and
+// line may be NULL.
+bool profile_leaves_out(const struct profile *profile, const char *syscall, const char *file,
+                        const char *line);
 
 #define PROFILE_NEEDS                                                                              \
     ((struct detail){.paths = true, .files = true, .endpoints = true, .stacks = true})

@@ -45,24 +45,46 @@ static void write_totals(struct json_writer *json, const struct totals *totals) 
     json_seconds(json, "max_seconds", totals->longest);
 }
 
-static void write_groups(struct json_writer *json, const struct groups *groups,
-                         enum group_order order) {
+static void write_row(struct json_writer *json, const struct groups *groups, uint32_t row,
+                      bool idle) {
     const struct grouping *grouping = groups_grouping(groups);
+    json_open_object(json, NULL);
+    for (size_t key = 0; key < grouping->count; key++) {
+        struct group_value value = groups_value(groups, row, key);
+        write_name(json, group_key_name(grouping->keys[key]), value.text);
+        if (value.id)
+            json_integer(json, grouping->keys[key] == GROUP_PROCESS ? "pid" : "tid", value.id);
+    }
+    write_totals(json, groups_totals(groups, row));
+    if (idle)
+        json_bool(json, "idle", true);
+    json_close_object(json);
+}
+
+static bool is_idle(const struct groups *groups, uint32_t row, const struct profile *profile) {
+    const struct grouping *grouping = groups_grouping(groups);
+    return profile && grouping->count == grouping_by_operation.count &&
+           memcmp(grouping->keys, grouping_by_operation.keys, sizeof grouping->keys) == 0 &&
+           profile_leaves_out(profile, groups_value(groups, row, 0).text,
+                              groups_value(groups, row, 1).text, groups_value(groups, row, 2).text);
+}
+
+// The waits that a profile leaves out come last. `profile` may be NULL.
+static void write_groups(struct json_writer *json, const struct groups *groups,
+                         enum group_order order, const struct profile *profile) {
     AUTO_FREE uint32_t *rows = groups_sorted(groups, order);
+    uint32_t idle_count = 0;
     struct totals total = {0};
     json_open_array(json, "rows");
     for (uint32_t i = 0; i < groups_count(groups); i++) {
-        json_open_object(json, NULL);
-        for (size_t key = 0; key < grouping->count; key++) {
-            struct group_value value = groups_value(groups, rows[i], key);
-            write_name(json, group_key_name(grouping->keys[key]), value.text);
-            if (value.id)
-                json_signed(json, grouping->keys[key] == GROUP_PROCESS ? "pid" : "tid", value.id);
-        }
-        write_totals(json, groups_totals(groups, rows[i]));
         totals_merge(&total, groups_totals(groups, rows[i]));
-        json_close_object(json);
+        if (is_idle(groups, rows[i], profile))
+            rows[idle_count++] = rows[i];
+        else
+            write_row(json, groups, rows[i], false);
     }
+    for (uint32_t i = 0; i < idle_count; i++)
+        write_row(json, groups, rows[i], true);
     json_close_array(json);
     json_open_object(json, "total");
     write_totals(json, &total);
@@ -220,7 +242,7 @@ void document_write(struct buffer *out, const struct document *document) {
     if (document->runs)
         write_means(&json, document->runs, document->order);
     else
-        write_groups(&json, document->groups, document->order);
+        write_groups(&json, document->groups, document->order, document->profile);
     if (document->profile)
         profile_write(&json, document->profile);
     if (document->budget_count) {
@@ -264,7 +286,7 @@ void interval_write(struct buffer *out, const struct interval *interval, enum gr
     for (size_t i = 0; i < interval->thread_count; i++)
         write_thread(&json, &interval->threads[i]);
     json_close_array(&json);
-    write_groups(&json, interval->groups, order);
+    write_groups(&json, interval->groups, order, NULL);
     close_document(&json);
 }
 

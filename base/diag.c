@@ -14,9 +14,12 @@ void diag(const char *format, ...) {
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     // Messages quote names that the traced program chose.
-    for (char *at = message; *at; at++)
-        if (iscntrl((unsigned char)*at))
+    unsigned char before = 0;
+    for (unsigned char *at = (unsigned char *)message; *at; before = *at++) {
+        bool high_control = *at >= 0x80 && *at < 0xa0 && (before < 0x80 || before == 0xc2);
+        if (iscntrl(*at) || high_control)
             *at = '?';
+    }
     dprintf(STDERR_FILENO, "%s: %s\n", program_invocation_short_name, message);
 }
 

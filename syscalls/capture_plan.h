@@ -14,10 +14,11 @@ struct snapshot_piece {
 
 enum capture_shape {
     CAPTURE_NOTHING,
-    CAPTURE_BYTES,   // MIN(count * unit, limit) bytes
-    CAPTURE_STRING,  // through the first NUL, `limit` bytes at most
-    CAPTURE_IOVEC,   // MIN(count, limit) iovecs, and MIN(iov_len, limit) bytes of each buffer
-    CAPTURE_MESSAGE, // a msghdr, its name, its control data, and its iovecs as above
+    CAPTURE_BYTES,    // MIN(count * unit, limit) bytes
+    CAPTURE_STRING,   // through the first NUL, `limit` bytes at most
+    CAPTURE_IOVEC,    // MIN(count, limit) iovecs, and MIN(iov_len, limit) bytes of each buffer
+    CAPTURE_MESSAGE,  // a msghdr, its name, its control data, and its iovecs as above
+    CAPTURE_MESSAGES, // `count` mmsghdrs, each as above
 };
 
 enum capture_count {

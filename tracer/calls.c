@@ -52,12 +52,17 @@ static bool begin(struct thread *thread, const call_info *info) {
 
 static void on_entry(struct thread *thread, const call_info *info) {
     struct tracer *tracer = thread->tracer;
-    uint64_t gap = thread->reaped_at - thread->resumed_at;
+
     if (tracer->state == RUN_DETACHING || !begin(thread, info)) {
         thread_resume(thread, 0);
         return;
     }
     struct call *call = &thread->call;
+    struct stopped_call stop = {.active = true,
+                                .gap = thread->reaped_at - thread->resumed_at,
+                                .wrapper_number = call->number,
+                                .wrapped_args = call->args[1]};
+    stop.wrapped = memory_unwrap_call(thread);
     const struct call_watch *watch = watch_of(thread);
     // The call is not under way until the tracer has made any calls of its own in its place.
     call->outcome = CALL_UNFINISHED;
@@ -67,7 +72,7 @@ static void on_entry(struct thread *thread, const call_info *info) {
     }
 
     call->outcome = CALL_PENDING;
-    thread->stop = (struct stopped_call){.active = true, .gap = gap};
+    thread->stop = stop;
     if (watch->tracked) {
         memory_capture(thread, PHASE_ENTRY, info->stack_pointer);
         if (watch->reported || watch->injected)
@@ -100,6 +105,8 @@ static uint64_t finish(struct thread *thread, int64_t result) {
     if (!tamper_skips(&thread->stop.fault))
         guard_exit(thread);
     tamper_exit(thread);
+    if (thread->stop.wrapped && thread->stop.renumbered)
+        REGISTER_SET(thread->task.tid, REGISTER_NUMBER, thread->stop.wrapper_number);
     if (call->result == -EINTR && !(call->tampering & TAMPERED_RESULT))
         restart_at_exit(thread, 0);
     if (call->result != result)

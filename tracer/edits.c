@@ -4,6 +4,11 @@
 #include "tracer/memory.h"
 
 void edit_argument(struct thread *thread, size_t index, uint64_t value) {
+    if (thread->stop.wrapped) {
+        edit_memory(thread, thread->stop.wrapped_args + index * sizeof(uint32_t), value,
+                    sizeof(uint32_t));
+        return;
+    }
     size_t offset = argument_offset(thread->call.abi, index);
     uint64_t original = (uint64_t)ptrace(PTRACE_PEEKUSER, thread->task.tid, offset, NULL);
     thread->stop.edits[thread->stop.edit_count++] =

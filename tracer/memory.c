@@ -1,6 +1,7 @@
 #include "tracer/memory.h"
 
 #include "base/alloc.h"
+#include "syscalls/multiplexers.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -42,6 +43,11 @@ void memory_capture(struct thread *thread, enum phase phase, uint64_t stack_poin
         return;
     struct thread_memory memory = {{read_live, stack_pointer}, thread};
     capture_call(&thread->call, phase, detail, &memory.live, &thread->memory[phase]);
+}
+
+bool memory_unwrap_call(struct thread *thread) {
+    struct thread_memory memory = {{read_live, 0}, thread};
+    return call_unwrap(&thread->call, &memory.live);
 }
 
 bool proc_is_ours(void) {

@@ -12,6 +12,9 @@ bool thread_poke(const struct thread *thread, uint64_t address, const void *from
 // Copies what this phase of the stopped thread's call needs, if anything.
 void memory_capture(struct thread *thread, enum phase phase, uint64_t stack_pointer);
 
+// See call_unwrap.
+bool memory_unwrap_call(struct thread *thread);
+
 // False if /proc is missing, or is that of another pid namespace, where our ids name other
 // processes.
 bool proc_is_ours(void);

@@ -41,6 +41,9 @@ struct stopped_call {
     bool active;
     bool skip_pending; // it must be skipped at our filter's stop, which is still to come
     bool renumbered;
+    // A multiplexer stands for the call: its number, and the array that holds the call's arguments.
+    bool wrapped;
+    uint64_t wrapper_number, wrapped_args;
     bool creates_task; // and the new task has not been announced yet
     uint64_t clone_flags;
     uint64_t resumed_at;

@@ -84,11 +84,17 @@ static void follow_step(struct buffer *into, const struct capture_step *step,
         copy(into, address, step->limit, true);
     } else if (step->shape == CAPTURE_IOVEC) {
         copy_iovecs(into, address, count, step->limit);
-    } else if (read_program(NULL, address, &message, sizeof message) == sizeof message) {
-        copy(into, address, sizeof message, false);
-        copy(into, (uintptr_t)message.msg_name, message.msg_namelen, false);
-        copy(into, (uintptr_t)message.msg_control, message.msg_controllen, false);
-        copy_iovecs(into, (uintptr_t)message.msg_iov, message.msg_iovlen, step->limit);
+    } else {
+        bool many = step->shape == CAPTURE_MESSAGES;
+        size_t stride = many ? sizeof(struct mmsghdr) : sizeof message;
+        count = many ? MIN(count, UIO_MAXIOV) : 1;
+        copy(into, address, count * stride, false);
+        for (; count-- && read_program(NULL, address, &message, sizeof message) == sizeof message;
+             address += stride) {
+            copy(into, (uintptr_t)message.msg_name, message.msg_namelen, false);
+            copy(into, (uintptr_t)message.msg_control, message.msg_controllen, false);
+            copy_iovecs(into, (uintptr_t)message.msg_iov, message.msg_iovlen, step->limit);
+        }
     }
 }
 

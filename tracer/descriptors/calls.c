@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/close_range.h>
-#include <linux/net.h>
 #include <sched.h>
 #include <stdio.h>
 
@@ -50,7 +49,6 @@ enum descriptor_watch descriptor_watch(const struct syscall *syscall, const stru
     case SYSCALL_pipe:
     case SYSCALL_pipe2:
     case SYSCALL_socketpair:
-    case SYSCALL_socketcall:
     case SYSCALL_chdir:
     case SYSCALL_chroot:
     case SYSCALL_pivot_root:
@@ -340,11 +338,7 @@ static void follow_endpoint(const struct step *step) {
     case SYSCALL_listen:
         follow_addresses(step, first.fd, handle);
         break;
-    case SYSCALL_socketcall:
-        if (call->args[0] == SYS_BIND || call->args[0] == SYS_CONNECT ||
-            call->args[0] == SYS_LISTEN)
-            look_again(step, first.fd, handle);
-        break;
+
     case SYSCALL_sendto:
     case SYSCALL_sendmsg:
     case SYSCALL_sendmmsg:

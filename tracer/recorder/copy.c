@@ -96,20 +96,28 @@ static bool carries_descriptors(const struct snapshot_piece *control) {
     return false;
 }
 
-static bool add_message(struct writer *writer, uint64_t address, uint32_t limit, bool returned) {
-    const struct snapshot_piece *piece = add_piece(writer, address, sizeof(struct msghdr), false);
-    if (!piece || piece->length < sizeof(struct msghdr))
-        return piece;
-    const struct msghdr *message = (const struct msghdr *)(piece + 1);
+static bool add_message_parts(struct writer *writer, const struct msghdr *message,
+                              const struct capture_step *step) {
     uint64_t name_length = MIN(message->msg_namelen, sizeof(struct sockaddr_storage));
     uint64_t control_length = MIN(message->msg_controllen, RECORD_MAX_SIZE);
     const struct snapshot_piece *control =
         add_piece(writer, (uint64_t)message->msg_control, control_length, false);
     // The tracer must look at received descriptors while they are still open.
-    if (!control || (returned && CONFIG->files && carries_descriptors(control)))
+    if (!control ||
+        (step->moment != CAPTURE_ON_ENTRY && CONFIG->files && carries_descriptors(control)))
         return false;
     return add_piece(writer, (uint64_t)message->msg_name, name_length, false) &&
-           add_vectors(writer, (uint64_t)message->msg_iov, message->msg_iovlen, limit);
+           add_vectors(writer, (uint64_t)message->msg_iov, message->msg_iovlen, step->limit);
+}
+
+static bool add_messages(struct writer *writer, uint64_t address, uint64_t count, size_t stride,
+                         const struct capture_step *step) {
+    const struct snapshot_piece *array = add_piece(writer, address, count * stride, false);
+    for (size_t at = 0; array && at + sizeof(struct msghdr) <= array->length; at += stride)
+        if (!add_message_parts(writer, (const struct msghdr *)((const char *)(array + 1) + at),
+                               step))
+            return false;
+    return array;
 }
 
 static uint64_t count_of(struct writer *writer, const struct capture_step *step,
@@ -148,7 +156,9 @@ static bool take_step(struct writer *writer, const struct capture_step *step,
     case CAPTURE_IOVEC:
         return add_vectors(writer, address, count, step->limit);
     case CAPTURE_MESSAGE:
-        return add_message(writer, address, step->limit, step->moment != CAPTURE_ON_ENTRY);
+        return add_messages(writer, address, 1, sizeof(struct msghdr), step);
+    case CAPTURE_MESSAGES:
+        return add_messages(writer, address, MIN(count, UIO_MAXIOV), sizeof(struct mmsghdr), step);
     }
     return true;
 }

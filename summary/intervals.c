@@ -34,8 +34,9 @@ static void add_sample(struct intervals *self, const struct event *event) {
     struct task_parties parties = parties_of(&self->labels, event->task);
     struct baseline *baseline = &self->baselines.items[event->task->slot];
     uint64_t cpu = sample->user_ns + sample->system_ns;
-    struct look look = {.view = {self->labels.parties[parties.thread], baseline->known,
-                                 baseline->known ? cpu - MIN(cpu, baseline->cpu) : 0}};
+    struct look look = {.view = {.party = self->labels.parties[parties.thread],
+                                 .has_cpu = baseline->known,
+                                 .cpu = baseline->known ? cpu - MIN(cpu, baseline->cpu) : 0}};
     *baseline = (struct baseline){true, cpu};
     const struct call *call = sample->call;
     if (call) {

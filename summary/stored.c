@@ -119,8 +119,9 @@ void stored_align(struct stored *one, struct stored *other) {
         struct stored_row figures = *stored_row_named(other, texts);
         *stored_row_named(&aligned, texts) = figures;
     }
-    stored_free(other);
+    struct stored unaligned = *other;
     *other = aligned;
+    stored_free(&unaligned);
 }
 
 // Welford's method, for the variance of a sample.

@@ -162,7 +162,7 @@ static void see_transfer(struct habits *habits, const struct seen_call *seen) {
 
 // The same name, whatever its extension, in another directory.
 static bool continues_search(const struct habits *habits, label before, label now) {
-    if (!before)
+    if (!before || !now)
         return false;
     const char *paths[] = {label_text(habits->labels, before), label_text(habits->labels, now)};
     const char *names[] = {basename(paths[0]), basename(paths[1])};

@@ -53,7 +53,7 @@ static void write_row(struct json_writer *json, const struct groups *groups, uin
         struct group_value value = groups_value(groups, row, key);
         write_name(json, group_key_name(grouping->keys[key]), value.text);
         if (value.id)
-            json_integer(json, grouping->keys[key] == GROUP_PROCESS ? "pid" : "tid", value.id);
+            json_signed(json, grouping->keys[key] == GROUP_PROCESS ? "pid" : "tid", value.id);
     }
     write_totals(json, groups_totals(groups, row));
     if (idle)

@@ -220,7 +220,8 @@ static void slow_peer(void) {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     socklen_t size = sizeof address;
     int listener = socket(AF_INET, SOCK_STREAM, 0);
-    bind(listener, (struct sockaddr *)&address, size);
+    if (bind(listener, (struct sockaddr *)&address, size) < 0)
+        abort();
     listen(listener, 1);
     getsockname(listener, (struct sockaddr *)&address, &size);
     dprintf(STDOUT_FILENO, "%d\n", ntohs(address.sin_port));
@@ -231,7 +232,8 @@ static void slow_peer(void) {
         _exit(0);
     }
     struct pollfd watched = {socket(AF_INET, SOCK_STREAM, 0), POLLIN, 0};
-    connect(watched.fd, (struct sockaddr *)&address, size);
+    if (connect(watched.fd, (struct sockaddr *)&address, size) < 0)
+        abort();
     poll(&watched, 1, -1);
     read(watched.fd, block, sizeof block);
     wait(NULL);
@@ -263,7 +265,7 @@ static void copy_files(void) {
     sendfile(create("sent"), source, NULL, 1);
     copy_file_range(source, NULL, create("copied"), NULL, 10, 0);
     splice(source, NULL, ends[1], NULL, 100, 0);
-    mmap(NULL, 8192, PROT_READ, MAP_PRIVATE, source, 0);
+    munmap(mmap(NULL, 8192, PROT_READ, MAP_PRIVATE, source, 0), 8192);
 }
 
 int main(int argc, char **argv) {

@@ -55,7 +55,8 @@ void decode_filter(struct decoder *decoder, uint64_t address, uint64_t count, bo
 void decode_call_number(struct decoder *decoder, uint64_t number, uint32_t audit_arch);
 
 // calls/scheduling.c
-extern const struct type type_rusage, type_cpu_set, type_io_priority;
+extern const struct type type_rusage, type_cpu_set;
+void decode_io_priority(struct decoder *decoder, enum radix radix, uint64_t priority);
 
 // calls/signals.c and calls/siginfo.c
 extern const struct type type_signal, type_siginfo, type_error_number;

@@ -20,3 +20,7 @@ DIFFERENTIAL=$ROOT/tests/differential/run.py
 @test "the patch engine records the probes' calls without stopping" {
     "$DIFFERENTIAL" stops
 }
+
+@test "some probe makes every x86_64 call" {
+    "$DIFFERENTIAL" coverage
+}

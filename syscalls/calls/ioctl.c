@@ -1,6 +1,5 @@
 // Device control.
-#include "syscalls/decoder.h"
-#include "syscalls/types.h"
+#include "syscalls/calls/files.h"
 
 #include <linux/ioctl.h>
 
@@ -26,13 +25,45 @@ static void decode_request(struct decoder *decoder, uint64_t request) {
 }
 static SCALAR(request, 4, decode_request);
 
+static size_t dumped_size(const struct decoder *decoder) {
+    return decoder->options.unabbreviated ? _IOC_SIZE(argument(decoder, 1)) : 0;
+}
+
+static void follow_input(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+    if (!dumped_size(decoder))
+        emit_number(decoder, RADIX_HEX, address);
+    else if (_IOC_DIR(argument(decoder, 1)) != _IOC_READ)
+        decode_pointee(decoder, &type_binary, address, dumped_size(decoder));
+}
+
+static void follow_output(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+    unsigned direction = _IOC_DIR(argument(decoder, 1));
+    if (!dumped_size(decoder) || direction == _IOC_WRITE)
+        return;
+    if (direction != _IOC_READ) {
+        size_t needed = MIN(dumped_size(decoder), (size_t)decoder->options.string_limit + 1);
+        if (!fetch_earlier(decoder, address, needed))
+            return;
+        label(decoder, NULL);
+        emit_mark(decoder, VALUE_CHANGED);
+    }
+    decode_pointee(decoder, &type_binary, address, dumped_size(decoder));
+}
+
+// No step can take its size from the request, so with -v this copies all that may be shown.
+static void plan_dump(struct capture_step *step, const struct detail *detail) {
+    plan_bytes(step,
+               detail->unabbreviated ? (uint16_t)MIN(detail->string_limit, _IOC_SIZEMASK) + 1 : 0);
+}
+POINTER(request_input, follow_input, .plan = plan_dump);
+POINTER(request_output, follow_output, .plan = plan_dump);
+
 static const struct commands requests = {
     .selector = 1,
     .more = &terminal_requests,
-    ARGS(ARG(argp, xlong)),
+    GENERIC,
     COMMANDS(COMMAND(FIONREAD, 0x541b, ARGS(OUT(argp, int))),
              COMMAND(FIONBIO, 0x5421, ARGS(IN(argp, int))), COMMAND(FIONCLEX, 0x5450),
-             COMMAND(FIOCLEX, 0x5451), COMMAND(FIOASYNC, 0x5452, ARGS(IN(argp, int))),
-             COMMAND(BTRFS_IOC_CLONE or FICLONE, 0x40049409, ARGS(ARG(src_fd, int))))};
+             COMMAND(FIOCLEX, 0x5451), COMMAND(FIOASYNC, 0x5452, ARGS(IN(argp, int))))};
 
 SYSCALL(ioctl, CLASS_DESC, ARGS(ARG(fd, fd), ARG(op, request)), SWITCH(requests));

@@ -1,6 +1,5 @@
 // The address space.
-#include "syscalls/decoder.h"
-#include "syscalls/types.h"
+#include "syscalls/calls/files.h"
 
 #include <sys/mman.h>
 
@@ -24,16 +23,98 @@ static ENUM(memory_advice, 4, "MADV_???", NAMED(MADV_NORMAL, 0), NAMED(MADV_RAND
             NAMED(MADV_COLLAPSE, 25), NAMED(MADV_HWPOISON, 100), NAMED(MADV_SOFT_OFFLINE, 101),
             NAMED(MADV_GUARD_INSTALL, 102), NAMED(MADV_GUARD_REMOVE, 103));
 
+static FLAGS(lock_flags, 4, "MLOCK_???", NAMED(MLOCK_ONFAULT, 0x1));
+static FLAGS(key_rights, LONG, "PKEY_???", NAMED(PKEY_UNRESTRICTED, 0),
+             NAMED(PKEY_DISABLE_ACCESS, 0x1), NAMED(PKEY_DISABLE_WRITE, 0x2),
+             NAMED(PKEY_DISABLE_EXECUTE, 0x4));
+static FLAGS(fault_flags, 4, "UFFD_???", NAMED(UFFD_USER_MODE_ONLY, 0x1), NAMED(O_NONBLOCK, 0x800),
+             NAMED(O_CLOEXEC, 0x80000));
+static const struct constant barrier_names[] = {
+    NAMED(MEMBARRIER_CMD_QUERY, 0),
+    NAMED(MEMBARRIER_CMD_GLOBAL, 0x1),
+    NAMED(MEMBARRIER_CMD_GLOBAL_EXPEDITED, 0x2),
+    NAMED(MEMBARRIER_CMD_REGISTER_GLOBAL_EXPEDITED, 0x4),
+    NAMED(MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0x8),
+    NAMED(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0x10),
+    NAMED(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE, 0x20),
+    NAMED(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE, 0x40),
+    NAMED(MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ, 0x80),
+    NAMED(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ, 0x100),
+    NAMED(MEMBARRIER_CMD_GET_REGISTRATIONS, 0x200),
+    {0}};
+static TYPE(barrier, .size = 4, .value_kind = VALUE_CONSTANT, .radix = RADIX_HEX,
+            .constants = TABLE("MEMBARRIER_CMD_???", .names = barrier_names));
+static FLAGS_WITH(barriers, 4, NULL, .names = barrier_names);
+static FLAGS(barrier_flags, 4, "MEMBARRIER_CMD_FLAG_???", NAMED(MEMBARRIER_CMD_FLAG_CPU, 0x1));
+
+enum { PAGE_BITS = 12, MMAP_ARG_COUNT = 6 };
+
 static bool moves_to_address(const struct decoder *decoder) {
-    return (argument(decoder, 3) & (MREMAP_MAYMOVE | MREMAP_FIXED)) ==
-           (MREMAP_MAYMOVE | MREMAP_FIXED);
+    uint64_t flags = argument(decoder, 3);
+    return (flags & MREMAP_MAYMOVE) && (flags & (MREMAP_FIXED | MREMAP_DONTUNMAP));
 }
 
+// The high half has no names, but counts where -X shows the number.
+static void decode_wide_map_flags(struct decoder *decoder, uint64_t flags) {
+    if (flags > UINT32_MAX)
+        emit_symbolic(decoder, RADIX_HEX, flags);
+    decode_scalar(decoder, &type_map_flags, flags);
+    if (flags > UINT32_MAX)
+        emit_mark(decoder, VALUE_END);
+}
+static SCALAR(wide_map_flags, LONG, decode_wide_map_flags);
+
+static void decode_page_offset(struct decoder *decoder, uint64_t pages) {
+    emit_number(decoder, RADIX_HEX, pages << PAGE_BITS);
+}
+static SCALAR(page_offset, LONG, decode_page_offset);
+
+static void decode_residence(struct decoder *decoder, uint64_t page) {
+    emit_number(decoder, RADIX_UNSIGNED, page & 1);
+}
+static SCALAR(residence, 1, decode_residence);
+
+static void follow_residences(struct decoder *decoder, uint64_t address, uint64_t length) {
+    decode_array(decoder, &type_residence, address, length ? ((length - 1) >> PAGE_BITS) + 1 : 0);
+}
+
+// A step cannot divide, so it takes a byte for each byte of the range where a page would do.
+static void plan_residences(struct capture_step *step, const struct detail *detail) {
+    step->limit = detail->unabbreviated ? INT32_MAX : MIN(detail->string_limit, INT32_MAX) + 1;
+}
+static POINTER(residences, follow_residences, .plan = plan_residences);
+
+static bool names_cpu(const struct decoder *decoder) {
+    return argument(decoder, 1) & 1;
+}
+
+static void note_barriers(struct decoder *decoder) {
+    if (decoder->call->result)
+        decode_scalar(decoder, &type_barriers, (uint64_t)decoder->call->result);
+}
+static const struct commands barrier_results = {
+    COMMANDS(COMMAND(MEMBARRIER_CMD_QUERY, 0, RETURNS(xlong), NOTE(note_barriers)))};
+
 #define RANGE ARG(addr, address), ARG(length, ulong)
+#define MAP_ARGS RANGE, ARG(prot, protection), ARG(flags, wide_map_flags), ARG(fd, fd)
+#define REMOTE_ARGS                                                                                \
+    ARG(liovcnt, ulong), IN(remote_iov, bare_iovec, BY_ARG(4)), ARG(riovcnt, ulong),               \
+        ARG(flags, ulong)
+
+static void follow_packed_mmap(struct decoder *decoder, UNUSED uint64_t address,
+                               UNUSED uint64_t count) {
+    struct syscall unpacked = {.signature = described_mmap.signature};
+    decode_packed_arguments(decoder, &unpacked, MMAP_ARG_COUNT);
+}
+static POINTER(packed_mmap, follow_packed_mmap, .holds_descriptors = true);
+static const struct signature packed_mmap = {.args = FIELDS(IN(addr, packed_mmap)),
+                                             .result = &type_xlong};
 
 SYSCALL(brk, CLASS_MEMORY, RETURNS(xlong), ARGS(ARG(addr, address)));
 SYSCALL(mmap, CLASS_DESC | CLASS_MEMORY, RETURNS(xlong), FAILS(ENOMEM),
-        ARGS(RANGE, ARG(prot, protection), ARG(flags, map_flags), ARG(fd, fd), ARG(offset, xlong)));
+        ARGS(MAP_ARGS, ARG(offset, xlong)), .borrowed32 = &packed_mmap);
+SYSCALL(mmap2, CLASS_DESC | CLASS_MEMORY, RETURNS(xlong), FAILS(ENOMEM),
+        ARGS(MAP_ARGS, ARG(offset, page_offset)));
 SYSCALL(munmap, CLASS_MEMORY, ARGS(RANGE));
 SYSCALL(mprotect, CLASS_MEMORY, FAILS(ENOMEM), ARGS(RANGE, ARG(prot, protection)));
 SYSCALL(mremap, CLASS_MEMORY, RETURNS(xlong), FAILS(ENOMEM),
@@ -45,24 +126,27 @@ SYSCALL(mlock, CLASS_MEMORY, FAILS(ENOMEM, EPERM, EAGAIN), ARGS(RANGE));
 SYSCALL(munlock, CLASS_MEMORY, ARGS(RANGE));
 SYSCALL(mlockall, CLASS_MEMORY, FAILS(ENOMEM, EPERM), ARGS(ARG(flags, lock_all_flags)));
 SYSCALL(munlockall, CLASS_MEMORY);
+SYSCALL(mlock2, CLASS_MEMORY, FAILS(ENOMEM, EPERM, EAGAIN), ARGS(RANGE, ARG(flags, lock_flags)));
+SYSCALL(mincore, CLASS_MEMORY, FAILS(EAGAIN), ARGS(RANGE, OUT(vec, residences, BY_ARG(1))));
+SYSCALL(mseal, CLASS_MEMORY, ARGS(RANGE, ARG(flags, xlong)));
+SYSCALL(remap_file_pages, CLASS_MEMORY,
+        ARGS(ARG(addr, address), ARG(size, ulong), ARG(prot, protection), ARG(pgoff, ulong),
+             ARG(flags, wide_map_flags)));
+SYSCALL(pkey_mprotect, CLASS_MEMORY, FAILS(ENOMEM),
+        ARGS(RANGE, ARG(prot, protection), ARG(pkey, int)));
+SYSCALL(pkey_alloc, 0, FAILS(ENOSPC), ARGS(ARG(flags, xlong), ARG(access_rights, key_rights)));
+SYSCALL(pkey_free, 0, ARGS(ARG(pkey, int)));
+SYSCALL(userfaultfd, CLASS_DESC, RETURNS(new_fd), FAILS(EPERM, EMFILE, ENOMEM),
+        ARGS(ARG(flags, fault_flags)));
+SYSCALL(membarrier, 0,
+        ARGS(ARG(cmd, barrier), ARG(flags, barrier_flags), ARG(cpu_id, int, .when = names_cpu)),
+        SWITCH(barrier_results));
 
-UNDECODED(mincore, CLASS_MEMORY, 3);
-UNDECODED(remap_file_pages, CLASS_MEMORY, 5);
-UNDECODED(mbind, CLASS_MEMORY, 6);
-UNDECODED(set_mempolicy, CLASS_MEMORY, 3);
-UNDECODED(get_mempolicy, CLASS_MEMORY, 5);
-UNDECODED(migrate_pages, CLASS_MEMORY, 4);
-UNDECODED(move_pages, CLASS_MEMORY, 6);
-UNDECODED(process_vm_readv, 0, 6);
-UNDECODED(process_vm_writev, 0, 6);
-UNDECODED(userfaultfd, CLASS_DESC, 1);
-UNDECODED(membarrier, 0, 3);
-UNDECODED(mlock2, CLASS_MEMORY, 3);
-UNDECODED(pkey_mprotect, CLASS_MEMORY, 4);
-UNDECODED(pkey_alloc, 0, 2);
-UNDECODED(pkey_free, 0, 1);
-UNDECODED(process_madvise, CLASS_DESC, 5);
-UNDECODED(process_mrelease, CLASS_DESC, 2);
-UNDECODED(set_mempolicy_home_node, CLASS_MEMORY, 4);
-UNDECODED(mseal, CLASS_MEMORY, 3);
-UNDECODED(mmap2, CLASS_DESC | CLASS_MEMORY, 6);
+SYSCALL(process_vm_readv, 0, FAILS(EPERM, ESRCH, ENOMEM),
+        ARGS(ARG(pid, pid), OUT(local_iov, iovecs, BY_ARG(2), .filled = always), REMOTE_ARGS));
+SYSCALL(process_vm_writev, 0, FAILS(EPERM, ESRCH, ENOMEM),
+        ARGS(ARG(pid, pid), IN(local_iov, iovecs, BY_ARG(2)), REMOTE_ARGS));
+SYSCALL(process_madvise, CLASS_DESC, FAILS(EPERM, ESRCH),
+        ARGS(ARG(pidfd, fd), IN(iovec, bare_iovec, BY_ARG(2)), ARG(n, ulong),
+             ARG(advice, memory_advice), ARG(flags, xint)));
+SYSCALL(process_mrelease, CLASS_DESC, FAILS(EAGAIN, ESRCH), ARGS(ARG(pidfd, fd), ARG(flags, xint)));

@@ -1,6 +1,5 @@
 // Names in the file system, and their owners, modes and times.
-#include "syscalls/decoder.h"
-#include "syscalls/types.h"
+#include "syscalls/calls/files.h"
 
 #include <sys/stat.h>
 
@@ -11,64 +10,75 @@ static FLAGS(access_mode, 4, "?_OK", NAMED(F_OK, 0), NAMED(R_OK, 4), NAMED(W_OK,
              NAMED(X_OK, 1));
 static FLAGS(access_flags, 4, "AT_???", NAMED(AT_SYMLINK_NOFOLLOW, 0x100), NAMED(AT_EACCESS, 0x200),
              NAMED(AT_EMPTY_PATH, 0x1000));
-static FLAGS(chmod_flags, 4, "AT_???", NAMED(AT_SYMLINK_NOFOLLOW, 0x100),
-             NAMED(AT_EMPTY_PATH, 0x1000));
-static FLAGS(rename_flags, 4, "RENAME_??", NAMED(RENAME_NOREPLACE, 0x1),
+FLAGS(link_flags, 4, "AT_???", NAMED(AT_SYMLINK_NOFOLLOW, 0x100), NAMED(AT_EMPTY_PATH, 0x1000));
+static FLAGS(rename_flags, 4, "RENAME_???", NAMED(RENAME_NOREPLACE, 0x1),
              NAMED(RENAME_EXCHANGE, 0x2), NAMED(RENAME_WHITEOUT, 0x4));
-static ENUM(entry_type, 1, "DT_???", NAMED(DT_UNKNOWN, 0), NAMED(DT_FIFO, 1), NAMED(DT_CHR, 2),
-            NAMED(DT_DIR, 4), NAMED(DT_BLK, 6), NAMED(DT_REG, 8), NAMED(DT_LNK, 10),
-            NAMED(DT_SOCK, 12), NAMED(DT_WHT, 14));
 
-enum { ENTRY_LENGTH_OFFSET = 16, ENTRY_NAME_OFFSET = 19 };
-
-static void decode_entry(struct decoder *decoder, const char *entry, size_t size) {
-    static const struct field members[] = {MEMBER(d_ino, uint64, 0),
-                                           MEMBER(d_off, uint64, 8),
-                                           MEMBER(d_reclen, ushort, ENTRY_LENGTH_OFFSET),
-                                           MEMBER(d_type, entry_type, 18),
-                                           {0}};
-    emit_mark(decoder, VALUE_STRUCT);
-    decode_members(decoder, members, entry);
-    label(decoder, "d_name");
-    emit_padded_string(decoder, entry + ENTRY_NAME_OFFSET, size - ENTRY_NAME_OFFSET);
+static void emit_microsecond_date(struct decoder *decoder, int64_t seconds, uint64_t fraction) {
+    enum { MICROSECONDS = 1000000 };
+    if (!fraction || fraction >= MICROSECONDS || seconds != (int32_t)seconds) {
+        emit_date_comment(decoder, seconds, fraction < MICROSECONDS ? 0 : NS_PER_S);
+        return;
+    }
+    emit_mark(decoder, VALUE_COMMENT);
+    emit(decoder, &(struct value){.kind = VALUE_DATE,
+                                  .number = (uint64_t)seconds,
+                                  .length = (uint32_t)fraction,
+                                  .digits = 6});
     emit_mark(decoder, VALUE_END);
 }
 
-static void decode_entries(struct decoder *decoder, struct bytes entries) {
-    bool listed = decoder->options.unabbreviated;
-    if (listed)
-        emit_mark(decoder, VALUE_ARRAY);
-    size_t count = 0;
-    for (size_t at = 0; at + ENTRY_NAME_OFFSET < entries.size; count++) {
-        size_t size = load(entries.data + at + ENTRY_LENGTH_OFFSET, sizeof(uint16_t));
-        if (size <= ENTRY_NAME_OFFSET)
-            break;
-        if (listed)
-            decode_entry(decoder, entries.data + at, MIN(size, entries.size - at));
-        at += size;
-    }
-    if (listed) {
-        emit_mark(decoder, VALUE_END);
-    } else {
-        emit_address(decoder, entries.address);
-        emit_count_comment(decoder, count, "entries");
-    }
+// -X puts the whole struct where a constant's number would stand.
+static void decode_special_time(struct decoder *decoder, int64_t seconds, uint64_t which) {
+    enum { LONGEST_SECONDS = 28 };
+    static const char opening[] = "{tv_sec=";
+    char text[LONGEST_SECONDS + sizeof ", tv_nsec=1073741823}"];
+    char *start = text + LONGEST_SECONDS;
+    stpcpy(start, which == UTIME_NOW ? ", tv_nsec=1073741823}" : ", tv_nsec=1073741822}");
+    uint64_t digits = seconds < 0 ? -(uint64_t)seconds : (uint64_t)seconds;
+    do
+        *--start = (char)('0' + digits % 10);
+    while (digits /= 10);
+    if (seconds < 0)
+        *--start = '-';
+    start = memcpy(start - strlen(opening), opening, sizeof opening - 1);
+    struct value raw = {.kind = VALUE_SYNTAX, .number = which, .text = start};
+    emit(decoder, &(struct value){.kind = VALUE_SYMBOLIC, .raw = &raw});
+    emit_syntax(decoder, which == UTIME_NOW ? "UTIME_NOW" : "UTIME_OMIT");
+    emit_mark(decoder, VALUE_END);
 }
-static BLOB(entries, 0, decode_entries);
 
-static void decode_file_time(struct decoder *decoder, struct bytes time) {
-    uint64_t seconds = load_word(decoder, time.data, 0);
-    uint64_t nanoseconds = load_word(decoder, time.data, 1);
-    bool special = nanoseconds == UTIME_NOW || nanoseconds == UTIME_OMIT;
-    if (special) {
-        emit_constant(decoder, RADIX_UNSIGNED, nanoseconds,
-                      nanoseconds == UTIME_NOW ? "UTIME_NOW" : "UTIME_OMIT");
+static void decode_file_time(struct decoder *decoder, const struct type *type, struct bytes time) {
+    size_t half = time.size / 2;
+    int64_t seconds =
+        half == sizeof(int32_t) ? (int32_t)load(time.data, half) : (int64_t)load(time.data, half);
+    uint64_t fraction = load(time.data + half, half);
+    if (type == &type_timeval) {
+        decode_object(decoder, type, time.data);
+        emit_microsecond_date(decoder, seconds, fraction);
+    } else if (fraction == UTIME_NOW || fraction == UTIME_OMIT) {
+        decode_special_time(decoder, seconds, fraction);
     } else {
-        decode_object(decoder, &type_timespec, time.data);
-        emit_date_comment(decoder, (int64_t)seconds, nanoseconds);
+        decode_object(decoder, type, time.data);
+        emit_date_comment(decoder, seconds, fraction);
     }
 }
-static RECORD(file_time, SIZES(16, 8), decode_file_time);
+
+// Defines type_NAME: the times of access and of modification.
+#define FILE_TIMES(name, time, ...)                                                                \
+    static void decode_##name(struct decoder *decoder, struct bytes times) {                       \
+        times.size /= 2;                                                                           \
+        emit_mark(decoder, VALUE_ARRAY);                                                           \
+        for (int i = 0; i < 2; i++, times.data += times.size)                                      \
+            decode_file_time(decoder, &type_##time, times);                                        \
+        emit_mark(decoder, VALUE_END);                                                             \
+    }                                                                                              \
+    static TYPE(name, .kind = TYPE_RECORD, .contents = decode_##name, .size = __VA_ARGS__)
+FILE_TIMES(timespecs, timespec, SIZES(32, 16));
+FILE_TIMES(timespecs64, timespec64, 32);
+FILE_TIMES(timevals, timeval, SIZES(32, 16));
+static STRUCT(utimbuf, SIZES(16, 8), MEMBER(actime, time, 0),
+              MEMBER(modtime, time, 8, .offset32 = 4));
 
 // The mode is the argument before the device.
 static bool makes_device(const struct decoder *decoder) {
@@ -81,7 +91,7 @@ static bool makes_device(const struct decoder *decoder) {
 #define CHANGE_ERRORS FAILS(EPERM, ENOENT, EROFS, EIO)
 #define REMOVE_ERRORS FAILS(EACCES, ENOENT, EBUSY, EROFS, EIO)
 #define RENAME_ERRORS FAILS(EACCES, EXDEV, ENOSPC, EROFS, EIO)
-#define PATH_AT ARG(dirfd, dirfd), IN(pathname, path)
+
 #define TWO_PATHS_AT                                                                               \
     ARG(olddirfd, dirfd), IN(oldpath, path), ARG(newdirfd, dirfd), IN(newpath, path)
 #define NODE_ARGS ARG(mode, file_mode), ARG(dev, device32, .when = makes_device)
@@ -94,8 +104,6 @@ SYSCALL(readlink, CLASS_FILE, LOOKUP_ERRORS,
         ARGS(IN(pathname, path), OUT(buf, buffer, BY_RESULT(2)), ARG(bufsiz, ulong)));
 SYSCALL(readlinkat, CLASS_FILE | CLASS_DESC, LOOKUP_ERRORS,
         ARGS(PATH_AT, OUT(buf, buffer, BY_RESULT(3)), ARG(bufsiz, ulong)));
-SYSCALL(getdents64, CLASS_DESC, FAILS(EIO, ENOENT),
-        ARGS(ARG(fd, fd), OUT(dirp, entries, BY_RESULT(2)), ARG(count, uint)));
 
 SYSCALL(getcwd, CLASS_FILE, FAILS(ENOENT, EACCES), ARGS(OUT(buf, long_string), ARG(size, ulong)));
 SYSCALL(chdir, CLASS_FILE, LOOKUP_ERRORS, ARGS(IN(path, path)));
@@ -120,30 +128,30 @@ SYSCALL(unlink, CLASS_FILE, REMOVE_ERRORS, LIKE(chdir));
 SYSCALL(unlinkat, CLASS_FILE | CLASS_DESC, REMOVE_ERRORS, ARGS(PATH_AT, ARG(flags, at_flags)));
 
 SYSCALL(truncate, CLASS_FILE, CHANGE_ERRORS, ARGS(IN(path, path), ARG(length, ulong)));
+SYSCALL(truncate64, CLASS_FILE, CHANGE_ERRORS, ARGS(IN(path, path), ARG(length, uint64)));
 SYSCALL(umask, 0, RETURNS(permissions), ARGS(ARG(mask, permissions)));
 SYSCALL(chmod, CLASS_FILE, CHANGE_ERRORS, ARGS(IN(pathname, path), ARG(mode, permissions)));
 SYSCALL(fchmod, CLASS_DESC, FAILS(EPERM, EROFS, EIO), ARGS(ARG(fd, fd), ARG(mode, permissions)));
 SYSCALL(fchmodat, CLASS_FILE | CLASS_DESC, CHANGE_ERRORS, ARGS(PATH_AT, ARG(mode, permissions)));
 SYSCALL(fchmodat2, CLASS_FILE | CLASS_DESC, CHANGE_ERRORS,
-        ARGS(PATH_AT, ARG(mode, permissions), ARG(flags, chmod_flags)));
+        ARGS(PATH_AT, ARG(mode, permissions), ARG(flags, link_flags)));
 SYSCALL(chown, CLASS_FILE, CHANGE_ERRORS,
+        ARGS(IN(pathname, path), ARG(owner, uid16), ARG(group, uid16)));
+SYSCALL(chown32, CLASS_FILE, CHANGE_ERRORS,
         ARGS(IN(pathname, path), ARG(owner, uid), ARG(group, uid)));
 SYSCALL(lchown, CLASS_FILE, CHANGE_ERRORS, LIKE(chown));
+SYSCALL(lchown32, CLASS_FILE, CHANGE_ERRORS, LIKE(chown32));
 SYSCALL(fchown, CLASS_DESC, FAILS(EPERM, EROFS, EIO),
+        ARGS(ARG(fd, fd), ARG(owner, uid16), ARG(group, uid16)));
+SYSCALL(fchown32, CLASS_DESC, FAILS(EPERM, EROFS, EIO),
         ARGS(ARG(fd, fd), ARG(owner, uid), ARG(group, uid)));
 SYSCALL(fchownat, CLASS_FILE | CLASS_DESC, CHANGE_ERRORS,
         ARGS(PATH_AT, ARG(owner, uid), ARG(group, uid), ARG(flags, at_flags)));
 SYSCALL(utimensat, CLASS_FILE | CLASS_DESC, CHANGE_ERRORS,
-        ARGS(PATH_AT, IN(times, file_time, .length = 2), ARG(flags, at_flags)));
-
-UNDECODED(getdents, CLASS_DESC, 3);
-UNDECODED(utime, CLASS_FILE, 2);
-UNDECODED(uselib, CLASS_FILE, 1);
-UNDECODED(utimes, CLASS_FILE, 2);
-UNDECODED(futimesat, CLASS_FILE | CLASS_DESC, 3);
-UNDECODED(chown32, CLASS_FILE, 3);
-UNDECODED(fchown32, CLASS_DESC, 3);
-UNDECODED(lchown32, CLASS_FILE, 3);
-UNDECODED(readdir, CLASS_DESC, 3);
-UNDECODED(truncate64, CLASS_FILE, 3);
-UNDECODED(utimensat_time64, CLASS_FILE | CLASS_DESC, 4);
+        ARGS(PATH_AT, IN(times, timespecs), ARG(flags, at_flags)));
+SYSCALL(utimensat_time64, CLASS_FILE | CLASS_DESC, CHANGE_ERRORS,
+        ARGS(PATH_AT, IN(times, timespecs64), ARG(flags, at_flags)));
+SYSCALL(futimesat, CLASS_FILE | CLASS_DESC, CHANGE_ERRORS, ARGS(PATH_AT, IN(times, timevals)));
+SYSCALL(utimes, CLASS_FILE, CHANGE_ERRORS, ARGS(IN(pathname, path), IN(times, timevals)));
+SYSCALL(utime, CLASS_FILE, CHANGE_ERRORS, ARGS(IN(filename, path), IN(times, utimbuf)));
+SYSCALL(uselib, CLASS_FILE, LIKE(chdir));

@@ -1,6 +1,5 @@
 // Waiting for descriptors.
-#include "syscalls/decoder.h"
-#include "syscalls/types.h"
+#include "syscalls/calls/files.h"
 
 FLAGS(epoll_events, 4, "EPOLL???", NAMED(EPOLLIN, 0x1), NAMED(EPOLLPRI, 0x2), NAMED(EPOLLOUT, 0x4),
       NAMED(EPOLLERR, 0x8), NAMED(EPOLLHUP, 0x10), NAMED(EPOLLNVAL, 0x20), NAMED(EPOLLRDNORM, 0x40),
@@ -8,11 +7,15 @@ FLAGS(epoll_events, 4, "EPOLL???", NAMED(EPOLLIN, 0x1), NAMED(EPOLLPRI, 0x2), NA
       NAMED(EPOLLMSG, 0x400), NAMED(EPOLLRDHUP, 0x2000), NAMED(EPOLLEXCLUSIVE, 0x10000000),
       NAMED(EPOLLWAKEUP, 0x20000000), NAMED(EPOLLONESHOT, 0x40000000), NAMED(EPOLLET, 0x80000000));
 static FLAGS(epoll_flags, 4, "EPOLL_???", NAMED(EPOLL_CLOEXEC, 0x80000));
-static FLAGS(poll_events, 2, "POLL???", NAMED(POLLIN, 0x1), NAMED(POLLPRI, 0x2),
-             NAMED(POLLOUT, 0x4), NAMED(POLLERR, 0x8), NAMED(POLLHUP, 0x10), NAMED(POLLNVAL, 0x20),
-             NAMED(POLLRDNORM, 0x40), NAMED(POLLRDBAND, 0x80), NAMED(POLLWRNORM, 0x100),
-             NAMED(POLLWRBAND, 0x200), NAMED(POLLMSG, 0x400), NAMED(POLLREMOVE, 0x1000),
-             NAMED(POLLRDHUP, 0x2000), NAMED(POLL_BUSY_LOOP, 0x8000));
+static const struct constant poll_event_names[] = {
+    NAMED(POLLIN, 0x1),       NAMED(POLLPRI, 0x2),           NAMED(POLLOUT, 0x4),
+    NAMED(POLLERR, 0x8),      NAMED(POLLHUP, 0x10),          NAMED(POLLNVAL, 0x20),
+    NAMED(POLLRDNORM, 0x40),  NAMED(POLLRDBAND, 0x80),       NAMED(POLLWRNORM, 0x100),
+    NAMED(POLLWRBAND, 0x200), NAMED(POLLMSG, 0x400),         NAMED(POLLREMOVE, 0x1000),
+    NAMED(POLLRDHUP, 0x2000), NAMED(POLL_BUSY_LOOP, 0x8000), {0}};
+static FLAGS_WITH(poll_events, 2, "POLL???", .names = poll_event_names);
+static FLAGS_WITH(ready_events, 2, NULL, .names = poll_event_names);
+FLAGS_WITH(wide_poll_events, 8, "POLL???", .names = poll_event_names);
 
 enum {
     POLLFD_SIZE = 8,
@@ -28,8 +31,8 @@ static bool is_polled(const struct decoder *decoder) {
 
 static TYPE(pollfd, .kind = TYPE_STRUCT, .size = POLLFD_SIZE, .holds_descriptors = true,
             MEMBERS(MEMBER(fd, fd, 0), MEMBER(events, poll_events, EVENTS_AT, .when = is_polled)));
-static STRUCT(ready_pollfd, POLLFD_SIZE, MEMBER(fd, fd, 0),
-              MEMBER(revents, poll_events, REVENTS_AT));
+static STRUCT(ready_pollfd, POLLFD_SIZE, MEMBER(fd, int, 0),
+              MEMBER(revents, ready_events, REVENTS_AT));
 
 static bool note_timeout(struct decoder *decoder) {
     if (decoder->call->result == 0)
@@ -38,10 +41,9 @@ static bool note_timeout(struct decoder *decoder) {
 }
 
 static void note_time_left(struct decoder *decoder, const struct type *type, uint64_t address) {
-    const char *left = fetch(decoder, address, type_size(type, decoder->call->abi));
-    if (left) {
+    if (address) {
         label(decoder, "left");
-        decode_object(decoder, type, left);
+        decode_pointee(decoder, type, address, 1);
     }
 }
 
@@ -66,10 +68,18 @@ static void note_poll(struct decoder *decoder) {
         emit_mark(decoder, VALUE_END);
 }
 
-static void note_ppoll(struct decoder *decoder) {
+static void note_timed_poll(struct decoder *decoder, const struct type *timeout) {
     note_poll(decoder);
     if (decoder->call->result)
-        note_time_left(decoder, &type_timespec, argument(decoder, 2));
+        note_time_left(decoder, timeout, argument(decoder, 2));
+}
+
+static void note_ppoll(struct decoder *decoder) {
+    note_timed_poll(decoder, &type_timespec);
+}
+
+static void note_ppoll64(struct decoder *decoder) {
+    note_timed_poll(decoder, &type_timespec64);
 }
 
 // The set's bytes, or NULL. The first argument says how many descriptors count.
@@ -88,7 +98,7 @@ static int next_member(const char *set, int count, int fd) {
 static void decode_fd_set(struct decoder *decoder, const char *set, int count) {
     emit_mark(decoder, VALUE_SET);
     for (int fd = next_member(set, count, 0); fd < count; fd = next_member(set, count, fd + 1))
-        decode_scalar(decoder, &type_fd, (uint64_t)fd);
+        decode_scalar(decoder, is_output(decoder) ? &type_int : &type_fd, (uint64_t)fd);
     emit_mark(decoder, VALUE_END);
 }
 
@@ -133,15 +143,38 @@ static void note_pselect(struct decoder *decoder) {
     note_ready_sets(decoder, &type_timespec);
 }
 
-static void decode_mask_reference(struct decoder *decoder, struct bytes reference) {
-    uint64_t size = load_word(decoder, reference.data, 1);
+static void note_pselect64(struct decoder *decoder) {
+    note_ready_sets(decoder, &type_timespec64);
+}
+
+enum { SELECT_ARG_COUNT = 5 };
+
+static void follow_packed_select(struct decoder *decoder, UNUSED uint64_t address,
+                                 UNUSED uint64_t count) {
+    decode_packed_arguments(decoder, &described__newselect, SELECT_ARG_COUNT);
+}
+static POINTER(packed_select, follow_packed_select, .holds_descriptors = true);
+
+static void note_packed_select(struct decoder *decoder) {
+    note_packed_arguments(decoder, &described__newselect, SELECT_ARG_COUNT);
+}
+static const struct signature packed_select = {.args = FIELDS(IN(arg, packed_select)),
+                                               .note = note_packed_select};
+
+static void follow_mask_reference(struct decoder *decoder, uint64_t address,
+                                  UNUSED uint64_t count) {
+    const char *reference = fetch_given(decoder, address, 2 * word_size(decoder));
+    if (!reference)
+        return;
+    uint64_t size = load_word(decoder, reference, 1);
     emit_mark(decoder, VALUE_STRUCT);
     label(decoder, "sigmask");
-    decode_pointee(decoder, &type_sized_sigset, load_word(decoder, reference.data, 0), size);
+    decode_pointee(decoder, &type_sized_sigset, load_word(decoder, reference, 0), size);
     decode_member(decoder, "sigsetsize", &type_ulong, size);
     emit_mark(decoder, VALUE_END);
 }
-static RECORD(mask_reference, SIZES(16, 8), decode_mask_reference, .follows_pointers = true);
+
+POINTER(mask_reference, follow_mask_reference);
 
 static ENUM(epoll_operation, 4, "EPOLL_CTL_???", NAMED(EPOLL_CTL_ADD, 1),
             NAMED(EPOLL_CTL_DEL, EPOLL_DELETE), NAMED(EPOLL_CTL_MOD, 3));
@@ -165,8 +198,14 @@ SYSCALL(poll, CLASS_DESC, WAIT_ERRORS, NOTE(note_poll), ARGS(POLL_ARGS, ARG(time
 SYSCALL(ppoll, CLASS_DESC, WAIT_ERRORS, NOTE(note_ppoll),
         ARGS(POLL_ARGS, WATCHED(tmo_p, timespec), IN(sigmask, sized_sigset, BY_ARG(4)),
              ARG(sigsetsize, ulong)));
-SYSCALL(select, CLASS_DESC, WAIT_ERRORS, NOTE(note_select),
+SYSCALL(ppoll_time64, CLASS_DESC, WAIT_ERRORS, NOTE(note_ppoll64),
+        ARGS(POLL_ARGS, WATCHED(tmo_p, timespec64), IN(sigmask, sized_sigset, BY_ARG(4)),
+             ARG(sigsetsize, ulong)));
+SYSCALL(_newselect, CLASS_DESC, WAIT_ERRORS, NOTE(note_select),
         ARGS(SELECT_ARGS, WATCHED(timeout, timeval)));
+SYSCALL(select, CLASS_DESC, WAIT_ERRORS, LIKE(_newselect), .borrowed32 = &packed_select);
+SYSCALL(pselect6_time64, CLASS_DESC, WAIT_ERRORS, NOTE(note_pselect64),
+        ARGS(SELECT_ARGS, WATCHED(timeout, timespec64), IN(sig, mask_reference)));
 SYSCALL(pselect6, CLASS_DESC, WAIT_ERRORS, NOTE(note_pselect),
         ARGS(SELECT_ARGS, WATCHED(timeout, timespec), IN(sig, mask_reference)));
 SYSCALL(epoll_create, CLASS_DESC, RETURNS(new_fd), FAILS(EMFILE, ENOMEM), ARGS(ARG(size, int)));
@@ -179,8 +218,4 @@ SYSCALL(epoll_ctl, CLASS_DESC, FAILS(ENOMEM, ENOSPC),
 SYSCALL(epoll_wait, CLASS_DESC, FAILS(EINTR), ARGS(EPOLL_ARGS, ARG(timeout, int)));
 SYSCALL(epoll_pwait, CLASS_DESC, FAILS(EINTR), ARGS(EPOLL_ARGS, ARG(timeout, int), EPOLL_MASK));
 SYSCALL(epoll_pwait2, CLASS_DESC, FAILS(EINTR),
-        ARGS(EPOLL_ARGS, IN(timeout, timespec), EPOLL_MASK));
-
-UNDECODED(_newselect, CLASS_DESC, 5);
-UNDECODED(ppoll_time64, CLASS_DESC, 5);
-UNDECODED(pselect6_time64, CLASS_DESC, 6);
+        ARGS(EPOLL_ARGS, IN(timeout, timespec64), EPOLL_MASK));

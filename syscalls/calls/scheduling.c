@@ -84,11 +84,15 @@ static void spell_io_priority(struct decoder *decoder, uint32_t priority) {
     emit_mark(decoder, VALUE_END);
 }
 
-static void decode_io_priority(struct decoder *decoder, uint64_t priority) {
-    open_formula(decoder, RADIX_SIGNED, priority);
+void decode_io_priority(struct decoder *decoder, enum radix radix, uint64_t priority) {
+    open_formula(decoder, radix, priority);
     spell_io_priority(decoder, (uint32_t)priority);
 }
-SCALAR(io_priority, 4, decode_io_priority, .radix = RADIX_SIGNED);
+
+static void decode_signed_io_priority(struct decoder *decoder, uint64_t priority) {
+    decode_io_priority(decoder, RADIX_SIGNED, priority);
+}
+static SCALAR(io_priority, 4, decode_signed_io_priority, .radix = RADIX_SIGNED);
 
 static void note_io_priority(struct decoder *decoder) {
     emit(decoder,

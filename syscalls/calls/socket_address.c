@@ -123,17 +123,21 @@ void decode_ipv6_address(struct decoder *decoder, const char *name, const char *
     close_spelling(decoder);
 }
 
-void decode_hardware_address(struct decoder *decoder, const char *name, const char *bytes,
-                             size_t size) {
+void spell_hardware_address(struct decoder *decoder, const char *bytes, size_t size) {
     static const char digits[] = "0123456789abcdef";
-    label(decoder, name);
-    open_spelling(decoder, bytes, size, 0);
     for (size_t i = 0; i < size; i++) {
         uint8_t byte = (uint8_t)bytes[i];
         emit_syntax(decoder, (char[]){digits[byte >> 4], digits[byte & 15],
                                       i + 1 < size ? ':' : '\0', '\0'});
     }
     emit_mark(decoder, VALUE_END);
+}
+
+void decode_hardware_address(struct decoder *decoder, const char *name, const char *bytes,
+                             size_t size) {
+    label(decoder, name);
+    open_spelling(decoder, bytes, size, 0);
+    spell_hardware_address(decoder, bytes, size);
 }
 
 static void decode_unix(struct decoder *decoder, struct bytes address) {

@@ -1,6 +1,5 @@
 // The ioctls of terminals, in the generic layout that most architectures share.
-#include "syscalls/decoder.h"
-#include "syscalls/types.h"
+#include "syscalls/calls/files.h"
 
 #include <asm/termbits.h>
 
@@ -48,9 +47,23 @@ static ENUM(line_discipline, 1, "N_???", NAMED(N_TTY, 0), NAMED(N_SLIP, 1), NAME
             NAMED(N_TRACESINK, 23), NAMED(N_TRACEROUTER, 24), NAMED(N_NCI, 25),
             NAMED(N_SPEAKUP, 26), NAMED(N_NULL, 27));
 
-static const char *const character_names[] = {
-    "VINTR", "VQUIT", "VERASE", "VKILL",    "VEOF",     "VTIME",   "VMIN",   "VSWTC", "VSTART",
-    "VSTOP", "VSUSP", "VEOL",   "VREPRINT", "VDISCARD", "VWERASE", "VLNEXT", "VEOL2"};
+static TYPE(character_name, .size = 1, .value_kind = VALUE_CONSTANT, .options = VALUE_ALWAYS_NAMED,
+            .constants = TABLE(NULL,
+                               NAMES(NAMED(VINTR, 0), NAMED(VQUIT, 1), NAMED(VERASE, 2),
+                                     NAMED(VKILL, 3), NAMED(VEOF, 4), NAMED(VTIME, 5),
+                                     NAMED(VMIN, 6), NAMED(VSWTC, 7), NAMED(VSTART, 8),
+                                     NAMED(VSTOP, 9), NAMED(VSUSP, 10), NAMED(VEOL, 11),
+                                     NAMED(VREPRINT, 12), NAMED(VDISCARD, 13), NAMED(VWERASE, 14),
+                                     NAMED(VLNEXT, 15), NAMED(VEOL2, 16))));
+static ENUM(flow_action, LONG, "TC???", NAMED(TCOOFF, 0), NAMED(TCOON, 1), NAMED(TCIOFF, 2),
+            NAMED(TCION, 3));
+static ENUM(flushed_queue, LONG, "TC???", NAMED(TCIFLUSH, 0), NAMED(TCOFLUSH, 1),
+            NAMED(TCIOFLUSH, 2));
+static FLAGS(modem_lines, 4, "TIOCM_???", NAMED(TIOCM_LE, 0x1), NAMED(TIOCM_DTR, 0x2),
+             NAMED(TIOCM_RTS, 0x4), NAMED(TIOCM_ST, 0x8), NAMED(TIOCM_SR, 0x10),
+             NAMED(TIOCM_CTS, 0x20), NAMED(TIOCM_CAR, 0x40), NAMED(TIOCM_RNG, 0x80),
+             NAMED(TIOCM_DSR, 0x100), NAMED(TIOCM_OUT1, 0x2000), NAMED(TIOCM_OUT2, 0x4000),
+             NAMED(TIOCM_LOOP, 0x8000));
 
 // An empty set of modes is shown as nothing at all.
 static void decode_modes(struct decoder *decoder, const struct type *type, uint64_t modes) {
@@ -88,8 +101,10 @@ static void decode_cflag(struct decoder *decoder, uint64_t modes) {
     decode_scalar(decoder, &type_baud_rate, modes & CBAUD);
     if (modes & CIBAUD) {
         emit_mark(decoder, VALUE_PHRASE);
-        decode_scalar(decoder, &type_baud_rate, (modes & CIBAUD) >> IBSHIFT);
-        emit_syntax(decoder, "<<IBSHIFT");
+        decode_member(decoder, "input_speed", &type_baud_rate, (modes & CIBAUD) >> IBSHIFT);
+        emit_syntax(decoder, "<<");
+        label(decoder, "shift");
+        emit_constant(decoder, RADIX_HEX, IBSHIFT, "IBSHIFT");
         emit_mark(decoder, VALUE_END);
     }
     decode_scalar(decoder, &type_character_size, modes & CSIZE);
@@ -100,15 +115,8 @@ static void decode_cflag(struct decoder *decoder, uint64_t modes) {
 static void decode_characters(struct decoder *decoder, struct bytes characters) {
     emit_mark(decoder, VALUE_ARRAY);
     for (size_t i = 0; i < characters.size; i++) {
-        emit_mark(decoder, VALUE_PHRASE);
-        emit_syntax(decoder, "[");
-        label(decoder, "index");
-        if (i < COUNT_OF(character_names))
-            emit_constant(decoder, RADIX_UNSIGNED, i, character_names[i]);
-        else
-            emit_number(decoder, RADIX_UNSIGNED, i);
-        emit_syntax(decoder, "]=");
-        decode_member(decoder, "value", &type_xchar, load(characters.data + i, 1));
+        open_indexed(decoder, &type_character_name, i);
+        decode_object(decoder, &type_xchar, characters.data + i);
         emit_mark(decoder, VALUE_END);
     }
     emit_mark(decoder, VALUE_END);
@@ -120,6 +128,20 @@ static SCALAR(cflag, 4, decode_cflag);
 static SCALAR(lflag, 4, decode_lflag);
 static RECORD(characters, NCCS, decode_characters);
 
+static SCALAR(short_iflag, 2, decode_iflag);
+static SCALAR(short_oflag, 2, decode_oflag);
+static SCALAR(short_cflag, 2, decode_cflag);
+static SCALAR(short_lflag, 2, decode_lflag);
+static RECORD(few_characters, 8, decode_characters);
+static STRUCT(termio, 18, MEMBER(c_iflag, short_iflag, 0), MEMBER(c_oflag, short_oflag, 2),
+              MEMBER(c_cflag, short_cflag, 4), MEMBER(c_lflag, short_lflag, 6),
+              MINOR(c_line, line_discipline, 8), MINOR(c_cc, few_characters, 9));
+
+static void decode_typed(struct decoder *decoder, struct bytes character) {
+    emit_string(decoder, character.data, 1, 0);
+}
+static RECORD(typed, 1, decode_typed);
+
 #define TERMIOS_MEMBERS                                                                            \
     MEMBER(c_iflag, iflag, 0), MEMBER(c_oflag, oflag, 4), MEMBER(c_cflag, cflag, 8),               \
         MEMBER(c_lflag, lflag, 12), MINOR(c_line, line_discipline, 16),                            \
@@ -130,13 +152,14 @@ static STRUCT(winsize, 8, MEMBER(ws_row, ushort, 0), MEMBER(ws_col, ushort, 2),
               MEMBER(ws_xpixel, ushort, 4), MEMBER(ws_ypixel, ushort, 6));
 
 const struct commands terminal_requests = {
+    .more = &file_requests,
     COMMANDS(COMMAND(TCGETS, 0x5401, ARGS(OUT(argp, termios))),
              COMMAND(SNDCTL_TMR_START or TCSETS, 0x5402, ARGS(IN(argp, termios))),
              COMMAND(SNDCTL_TMR_STOP or TCSETSW, 0x5403, ARGS(IN(argp, termios))),
              COMMAND(SNDCTL_TMR_CONTINUE or TCSETSF, 0x5404, ARGS(IN(argp, termios))),
-             COMMAND(TIOCSCTTY, 0x540e, ARGS(ARG(argp, int))),
-             COMMAND(TIOCGPGRP, 0x540f, ARGS(OUT(argp, pid))),
-             COMMAND(TIOCSPGRP, 0x5410, ARGS(IN(argp, pid))),
+             COMMAND(TIOCSCTTY, 0x540e, ARGS(ARG(arg, int))),
+             COMMAND(TIOCGPGRP, 0x540f, ARGS(OUT(argp, pgid))),
+             COMMAND(TIOCSPGRP, 0x5410, ARGS(IN(argp, pgid))),
              COMMAND(TIOCGWINSZ, 0x5413, ARGS(OUT(argp, winsize))),
              COMMAND(TIOCSWINSZ, 0x5414, ARGS(IN(argp, winsize))),
              COMMAND(TCGETS2, 0x802c542a, ARGS(OUT(argp, termios2))),
@@ -144,4 +167,42 @@ const struct commands terminal_requests = {
              COMMAND(TCSETSW2, 0x402c542c, ARGS(IN(argp, termios2))),
              COMMAND(TCSETSF2, 0x402c542d, ARGS(IN(argp, termios2))),
              COMMAND(TIOCGPTN, 0x80045430, ARGS(OUT(argp, int))),
-             COMMAND(TIOCSPTLCK, 0x40045431, ARGS(IN(argp, int))))};
+             COMMAND(TIOCSPTLCK, 0x40045431, ARGS(IN(lock, int))),
+             COMMAND(TCGETA, 0x5405, ARGS(OUT(argp, termio))),
+             COMMAND(TCSETA, 0x5406, ARGS(IN(argp, termio))),
+             COMMAND(TCSETAW, 0x5407, ARGS(IN(argp, termio))),
+             COMMAND(TCSETAF, 0x5408, ARGS(IN(argp, termio))),
+             COMMAND(TCSBRK, 0x5409, ARGS(ARG(arg, int))),
+             COMMAND(TCSBRKP, 0x5425, ARGS(ARG(arg, int))),
+             COMMAND(TCXONC, 0x540a, ARGS(ARG(arg, flow_action))),
+             COMMAND(TCFLSH, 0x540b, ARGS(ARG(arg, flushed_queue))),
+             COMMAND(TIOCSTI, 0x5412, ARGS(IN(argp, typed))),
+             COMMAND(TIOCMGET, 0x5415, ARGS(OUT(argp, modem_lines))),
+             COMMAND(TIOCMBIS, 0x5416, ARGS(IN(argp, modem_lines))),
+             COMMAND(TIOCMBIC, 0x5417, ARGS(IN(argp, modem_lines))),
+             COMMAND(TIOCMSET, 0x5418, ARGS(IN(argp, modem_lines))),
+             COMMAND(TIOCPKT, 0x5420, ARGS(IN(mode, int))),
+             COMMAND(TIOCGSID, 0x5429, ARGS(OUT(argp, pgid))),
+             COMMAND(TIOCOUTQ, 0x5411, ARGS(OUT(argp, int))),
+             COMMAND(TIOCGSOFTCAR, 0x5419, ARGS(OUT(argp, int))),
+             COMMAND(TIOCGETD, 0x5424, ARGS(OUT(argp, int))),
+             COMMAND(TIOCGDEV, 0x80045432, ARGS(OUT(argp, int))),
+             COMMAND(TIOCGEXCL, 0x80045440, ARGS(OUT(argp, int))),
+             COMMAND(TIOCSSOFTCAR, 0x541a, ARGS(IN(argp, int))),
+             COMMAND(TIOCSETD, 0x5423, ARGS(IN(argp, int))),
+             COMMAND(TIOCGLCKTRMIOS, 0x5456, ARGS(OUT(argp, termios))),
+             COMMAND(TIOCSLCKTRMIOS, 0x5457, ARGS(IN(argp, termios))), COMMAND(TIOCEXCL, 0x540c),
+             COMMAND(TIOCNXCL, 0x540d), COMMAND(TIOCCONS, 0x541d), COMMAND(TIOCSSERIAL, 0x541f),
+             COMMAND(TIOCNOTTY, 0x5422), COMMAND(TIOCSBRK, 0x5427), COMMAND(TIOCCBRK, 0x5428),
+             COMMAND(TIOCVHANGUP, 0x5437), COMMAND(TIOCGPTPEER, 0x5441, RETURNS(new_fd), OPAQUE),
+             COMMAND(TIOCLINUX, 0x541c, OPAQUE), COMMAND(TIOCGSERIAL, 0x541e, OPAQUE),
+             COMMAND(TIOCGRS485, 0x542e, OPAQUE), COMMAND(TIOCSRS485, 0x542f, OPAQUE),
+             COMMAND(TCGETX, 0x5432, OPAQUE), COMMAND(TCSETX, 0x5433, OPAQUE),
+             COMMAND(TCSETXF, 0x5434, OPAQUE), COMMAND(TCSETXW, 0x5435, OPAQUE),
+             COMMAND(TIOCSIG, 0x40045436, OPAQUE), COMMAND(TIOCGPKT, 0x80045438, OPAQUE),
+             COMMAND(TIOCGPTLCK, 0x80045439, OPAQUE), COMMAND(TIOCGISO7816, 0x80285442, OPAQUE),
+             COMMAND(TIOCSISO7816, 0xc0285443, OPAQUE), COMMAND(TIOCSERCONFIG, 0x5453, OPAQUE),
+             COMMAND(TIOCSERGWILD, 0x5454, OPAQUE), COMMAND(TIOCSERSWILD, 0x5455, OPAQUE),
+             COMMAND(TIOCSERGSTRUCT, 0x5458, OPAQUE), COMMAND(TIOCSERGETLSR, 0x5459, OPAQUE),
+             COMMAND(TIOCSERGETMULTI, 0x545a, OPAQUE), COMMAND(TIOCSERSETMULTI, 0x545b, OPAQUE),
+             COMMAND(TIOCMIWAIT, 0x545c, OPAQUE), COMMAND(TIOCGICOUNT, 0x545d, OPAQUE))};

@@ -28,6 +28,8 @@ STYLES: dict[str, list[str]] = {
     "verbose": ["-Xverbose", "-v", "-y"],
     "names": ["-N", "-v"],
 }
+# The kernel lets no seccomp filter see these, so they can be neither faked nor stopped at.
+UNFILTERED = {"uprobe", "uretprobe"}
 MARK = re.compile(r"close\((?:fd=)?-700([12])\)")
 COMMON_MASKS = [r"(?:pipe|socket):\[(\d+)\]"]
 # Stands for a line for which there is no reference: strace 6.1 has no -N.
@@ -60,10 +62,11 @@ class Probe:
                 folder.chmod(0o777)
             shutil.copy(PROGRAMS / f"probe_{self.name}{ABIS[abi]}", top / "probe")
             command = [*tracer, "-a0", "-ff", "-o", "../trace", "../probe", part]
+            heat = {"HEAT": "1"} if "--engine=patch" in tracer and abi == "64" else {}
             done = subprocess.run(
                 command if os.geteuid() else NOBODY + command,
                 cwd=work,
-                env={"PATH": os.environ["PATH"], "TZ": "UTC"},
+                env={"PATH": os.environ["PATH"], "TZ": "UTC"} | heat,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 text=True,
@@ -161,7 +164,7 @@ def covers_every_call(probes: list[Probe]) -> bool:
     table = (ROOT / "syscalls/arch/x86_64/numbers.def").read_text()
     calls = set(re.findall(r"^NUMBERS\((\w+), \d", table, re.MULTILINE))
     made = {line.split("(")[0] for probe in probes for line in probe.expected()["64 plain"]}
-    if missing := sorted(calls - made):
+    if missing := sorted(calls - made - UNFILTERED):
         print("no probe makes:", *missing)
     return not missing
 

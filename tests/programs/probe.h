@@ -224,12 +224,14 @@ static void answer_fakes(int channel) {
         struct seccomp_notif_resp answer = {.id = notice.id, .val = fake->result};
         require(ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &answer), "answering a call");
     }
+    // A call too many then fails, and does not hang.
+    close(listener);
     _exit(0);
 }
 
 // A filter hands each call to a child, which answers it in the kernel's place.
 static void make_fakes(void) {
-    enum { SPARE_FD = 900 };
+
     struct sock_filter code[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[5])),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, PASS, 0, 1),
@@ -241,11 +243,10 @@ static void make_fakes(void) {
     if (require(syscall(NR_clone, CLONE_FILES, 0, 0, 0, 0), "clone") == 0)
         answer_fakes(channel[0]);
     require(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "prctl");
-    long listener = require(
+    int listener = (int)require(
         syscall(NR_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &filter),
         "seccomp");
-    int moved = (int)syscall(NR_dup2, listener, SPARE_FD, 0, 0, 0, PASS);
-    syscall(NR_write, channel[1], &moved, sizeof moved, 0, 0, PASS);
+    syscall(NR_write, channel[1], &listener, sizeof listener, 0, 0, PASS);
     syscall(NR_close, MARK_SHOW, 0, 0, 0, 0, PASS);
     for (size_t i = 0; i < fake_count; i++)
         make_call(&fakes[i].call);
@@ -256,12 +257,12 @@ static void make_fakes(void) {
 
 // With `idle` it makes none of the probe's calls, and with `real` none of the fakes.
 int main(int argc, char **argv) {
-    enum { CALLS_TO_HEAT = 100 };
+    enum { CALLS_TO_HEAT = 400 };
     const char *part = argc > 1 ? argv[1] : "all";
     int flags = MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE | MAP_NORESERVE;
     require((long)mmap((void *)ARENA, AREA_SIZE, PROT_READ | PROT_WRITE, flags, -1, 0), "mmap");
     require((long)mmap((void *)EDGES, AREA_SIZE, PROT_NONE, flags, -1, 0), "mmap");
-    for (int i = 0; i < BY_ABI(CALLS_TO_HEAT, 0); i++)
+    for (int i = 0; getenv("HEAT") && i < CALLS_TO_HEAT; i++)
         hide();
     show();
     if (strcmp(part, "idle") != 0)

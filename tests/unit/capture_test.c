@@ -4,6 +4,10 @@
 #include "syscalls/call.h"
 #include "syscalls/capture.h"
 
+#include <linux/blkpg.h>
+#include <linux/fiemap.h>
+#include <linux/fs.h>
+#include <linux/sockios.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -196,6 +200,11 @@ static void counting_copies_nothing(UNUSED void **state) {
             assert_true(plans[i].step_count == 0 && !plans[i].needs_tracer);
 }
 
+static bool is_deep_ioctl(uint32_t request) {
+    return request == FS_IOC_FIEMAP || request == FIDEDUPERANGE || request == SIOCGIFCONF ||
+           request == BLKPG;
+}
+
 static void hot_calls_never_stop(UNUSED void **state) {
     enum { OPTION_THAT_OPENS_A_PIDFD = 77 };
     static const enum syscall_id hot[] = {
@@ -208,8 +217,10 @@ static void hot_calls_never_stop(UNUSED void **state) {
     struct detail detail = {.memory = true, .files = true, .string_limit = 32};
     for (size_t call = 0; call < COUNT_OF(hot); call++)
         for (size_t i = capture_plans(syscall_by_id(hot[call]), &detail, plans); i--;)
-            assert_false(plans[i].needs_tracer && !(hot[call] == SYSCALL_getsockopt &&
-                                                    plans[i].value == OPTION_THAT_OPENS_A_PIDFD));
+            assert_false(
+                plans[i].needs_tracer &&
+                !(hot[call] == SYSCALL_ioctl && is_deep_ioctl(plans[i].value)) &&
+                !(hot[call] == SYSCALL_getsockopt && plans[i].value == OPTION_THAT_OPENS_A_PIDFD));
 }
 
 int main(void) {

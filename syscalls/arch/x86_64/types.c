@@ -1,6 +1,5 @@
 // Flags and layouts that other architectures define otherwise.
-#include "syscalls/types.h"
-#include "syscalls/decoder.h"
+#include "syscalls/calls/files.h"
 
 #include <sys/stat.h>
 
@@ -24,13 +23,18 @@ static const struct constant open_flag_names[] = {NAMED(O_CREAT, OPEN_CREATE),
                                                   NAMED(O_TMPFILE, 0x410000),
                                                   NAMED(__O_TMPFILE, OPEN_TEMPORARY),
                                                   NAMED(O_DIRECTORY, 0x10000),
+                                                  NAMED(O_EMPTYPATH, 0x4000000),
                                                   NAMED(FASYNC, 0x2000),
+                                                  NAMED(OPENAT2_REGULAR, 0x100000000),
                                                   {0}};
 
 FLAGS_WITH(descriptor_flags, 4, "O_???", .names = open_flag_names);
+static const struct constants access_modes = {
+    NAMES(NAMED(O_RDONLY, 0), NAMED(O_WRONLY, 1), NAMED(O_RDWR, 2), NAMED(O_ACCMODE, 3))};
 FLAGS_WITH(open_flags, 4, "O_???", .names = open_flag_names, .field_mask = 3,
-           .field = TABLE(NULL, NAMES(NAMED(O_RDONLY, 0), NAMED(O_WRONLY, 1), NAMED(O_RDWR, 2),
-                                      NAMED(O_ACCMODE, 3))));
+           .field = &access_modes);
+FLAGS_WITH(wide_open_flags, 8, "O_???", .names = open_flag_names, .field_mask = 3,
+           .field = &access_modes);
 
 bool open_flags_create(uint64_t flags) {
     return flags & (OPEN_CREATE | OPEN_TEMPORARY);
@@ -49,29 +53,69 @@ FLAGS_WITH(map_flags, 4, "MAP_???", .shift_name = "MAP_HUGE_SHIFT", .shifted_mas
                  NAMED(MAP_STACK, 0x20000), NAMED(MAP_HUGETLB, 0x40000), NAMED(MAP_SYNC, 0x80000),
                  NAMED(MAP_FIXED_NOREPLACE, 0x100000)));
 
-static bool is_device(const struct decoder *decoder) {
-    uint64_t mode = load(decoder->record + 24, sizeof(uint32_t));
-    return S_ISCHR(mode) || S_ISBLK(mode);
-}
-
-static bool has_size(const struct decoder *decoder) {
-    return !is_device(decoder);
-}
+// Defines is_NAME_device and has_NAME_size, from the offset of the mode.
+#define KINDS_OF(name, mode_at)                                                                    \
+    static bool is_##name##_device(const struct decoder *decoder) {                                \
+        uint64_t mode = load(decoder->record + (mode_at), sizeof(uint16_t));                       \
+        return S_ISCHR(mode) || S_ISBLK(mode);                                                     \
+    }                                                                                              \
+    static bool has_##name##_size(const struct decoder *decoder) {                                 \
+        return !is_##name##_device(decoder);                                                       \
+    }
+KINDS_OF(stat, decoder->call->abi == ABI_32 ? 8 : 24)
+KINDS_OF(stat64, 16)
+KINDS_OF(old, 4)
 
 // The nanoseconds follow the seconds.
 static void decode_file_time(struct decoder *decoder, struct bytes time) {
-    decode_object(decoder, &type_int64, time.data);
-    emit_date_comment(decoder, (int64_t)load(time.data, 8), load(time.data + 8, 8));
+    uint64_t seconds = load_word(decoder, time.data, 0);
+    decode_object(decoder, &type_long, time.data);
+    emit_date_comment(decoder, decoder->call->abi == ABI_32 ? (int32_t)seconds : (int64_t)seconds,
+                      load_word(decoder, time.data, 1));
 }
-static RECORD(file_time, 16, decode_file_time);
+static RECORD(file_time, SIZES(16, 8), decode_file_time);
 
-STRUCT(stat, 144, MINOR(st_dev, device, 0), MINOR(st_ino, uint64, 8),
-       MEMBER(st_mode, file_mode, 24), MINOR(st_nlink, uint64, 16), MINOR(st_uid, uid, 28),
-       MINOR(st_gid, uid, 32), MINOR(st_blksize, uint64, 56), MINOR(st_blocks, uint64, 64),
-       MEMBER(st_rdev, device, 40, .when = is_device),
-       MEMBER(st_size, uint64, 48, .when = has_size), MINOR(st_atime, file_time, 72),
-       MINOR(st_atime_nsec, uint64, 80), MINOR(st_mtime, file_time, 88),
-       MINOR(st_mtime_nsec, uint64, 96), MINOR(st_ctime, file_time, 104),
-       MINOR(st_ctime_nsec, uint64, 112));
+static void decode_narrow_device(struct decoder *decoder, uint64_t device) {
+    decode_scalar(decoder, &type_device, device);
+}
+static SCALAR(stat_device, LONG, decode_narrow_device);
+static SCALAR(old_device, 2, decode_narrow_device);
+static TYPE(link_count, .size = SIZES(8, 2));
+static TYPE(owner, .size = SIZES(4, 2));
+
+static void decode_absent(struct decoder *decoder, UNUSED struct bytes nothing) {
+    emit_number(decoder, RADIX_UNSIGNED, 0);
+}
+static RECORD(absent, 0, decode_absent);
+
+STRUCT(stat, SIZES(144, 64), MINOR(st_dev, stat_device, 0), MINOR(st_ino, ulong, 8, .offset32 = 4),
+       MEMBER(st_mode, file_mode, 24, .offset32 = 8),
+       MINOR(st_nlink, link_count, 16, .offset32 = 10), MINOR(st_uid, owner, 28, .offset32 = 12),
+       MINOR(st_gid, owner, 32, .offset32 = 14), MINOR(st_blksize, ulong, 56, .offset32 = 24),
+       MINOR(st_blocks, ulong, 64, .offset32 = 28),
+       MEMBER(st_rdev, stat_device, 40, .offset32 = 16, .when = is_stat_device),
+       MEMBER(st_size, ulong, 48, .offset32 = 20, .when = has_stat_size),
+       MINOR(st_atime, file_time, 72, .offset32 = 32),
+       MINOR(st_atime_nsec, ulong, 80, .offset32 = 36),
+       MINOR(st_mtime, file_time, 88, .offset32 = 40),
+       MINOR(st_mtime_nsec, ulong, 96, .offset32 = 44),
+       MINOR(st_ctime, file_time, 104, .offset32 = 48),
+       MINOR(st_ctime_nsec, ulong, 112, .offset32 = 52));
+
+// Only i386 has these two. Their sizes for x86_64 just cover what their members would read there.
+STRUCT(stat64, 96, MINOR(st_dev, device, 0), MINOR(st_ino, uint64, 88),
+       MEMBER(st_mode, file_mode, 16), MINOR(st_nlink, uint, 20), MINOR(st_uid, uint, 24),
+       MINOR(st_gid, uint, 28), MINOR(st_blksize, uint, 52), MINOR(st_blocks, uint64, 56),
+       MEMBER(st_rdev, device, 32, .when = is_stat64_device),
+       MEMBER(st_size, uint64, 44, .when = has_stat64_size), MINOR(st_atime, file_time, 64),
+       MINOR(st_atime_nsec, uint, 68), MINOR(st_mtime, file_time, 72),
+       MINOR(st_mtime_nsec, uint, 76), MINOR(st_ctime, file_time, 80),
+       MINOR(st_ctime_nsec, uint, 84));
+STRUCT(old_stat, SIZES(36, 32), MINOR(st_dev, old_device, 0), MINOR(st_ino, ushort, 2),
+       MEMBER(st_mode, file_mode, 4), MINOR(st_nlink, ushort, 6), MINOR(st_uid, ushort, 8),
+       MINOR(st_gid, ushort, 10), MINOR(st_blksize, absent, 0), MINOR(st_blocks, absent, 0),
+       MEMBER(st_rdev, old_device, 12, .when = is_old_device),
+       MEMBER(st_size, uint, 16, .when = has_old_size), MINOR(st_atime, time, 20),
+       MINOR(st_mtime, time, 24), MINOR(st_ctime, time, 28));
 
 STRUCT(epoll_event, 12, MEMBER(events, epoll_events, 0), MEMBER(data, xint64, 4));

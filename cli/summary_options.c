@@ -118,13 +118,11 @@ static bool sets_meet(const struct syscall_set *one, const struct syscall_set *o
     return false;
 }
 
-static bool syscall_set_is_full(const struct syscall_set *set) {
-    return !memchr(set, false, sizeof *set);
-}
-
 bool settings_hide_calls(const struct settings *settings) {
-    return selection_drops_calls(&settings->selection) || settings->summary.trace_is_partial ||
-           !syscall_set_is_full(&settings->tracer.calls);
+    const struct saved_trace *trace = settings->save.trace;
+    return selection_drops_calls(&settings->selection) ||
+           memchr(&settings->tracer.calls, false, sizeof settings->tracer.calls) ||
+           (trace && saved_trace_scope(trace)->filtered);
 }
 
 // NULL if there is none.
@@ -139,21 +137,16 @@ static const char *budget_outside(const struct summary_settings *summary,
 // A saved trace gives what it has, where the user did not ask for more.
 static bool settle_by_trace(struct settings *settings, struct error *error) {
     struct summary_settings *summary = &settings->summary;
-    const char *load = settings->save.load;
-    if (!load || !(summary->budget_count || summary->profile) || !is_saved_trace(load))
-        return true;
-    struct saved_trace *trace = saved_trace_open(load, error);
+    const struct saved_trace *trace = settings->save.trace;
     if (!trace)
-        return false;
+        return true;
     const struct saved_scope *scope = saved_trace_scope(trace);
     if (summary->profile && !summary->interval)
         settings->tracer.sample_interval = scope->sample_interval;
     summary->budgets_name_sites = summary->budget_count && saved_trace_run(trace)->detail.stacks;
-    summary->trace_is_partial = !syscall_set_is_full(&scope->calls);
     const char *unseen = budget_outside(summary, &scope->calls);
-    saved_trace_close(trace);
-    return !unseen ||
-           fail(error, "--budget: '%s' was saved without the calls of '%s'", load, unseen);
+    return !unseen || fail(error, "--budget: '%s' was saved without the calls of '%s'",
+                           settings->save.load, unseen);
 }
 
 static bool settle_collection(struct settings *settings, struct error *error) {

@@ -12,7 +12,6 @@ struct summary_settings {
     struct budget *budgets;
     size_t budget_count;
     bool budgets_name_sites; // a saved trace without stacks still gives their verdicts
-    bool trace_is_partial;   // the saved trace lacks some calls
     uint64_t interval;       // 0 if not given
     uint32_t runs;           // 0 if not given
     bool compares;           // it runs no command

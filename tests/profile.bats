@@ -38,14 +38,16 @@ finds() {
 
 @test "well-behaved programs give no finding" {
     for command in 'tar -cf x.tar -C /usr include/linux' 'seq 200000 | sort >sorted' \
-        '/usr/bin/python3 -c "import argparse, json, logging"' 'find /usr/include -size +1G'; do
+        '/usr/bin/python3 -c "import argparse, json, logging"' 'find /usr/include -size +1G' \
+        "for i in \$(seq 40); do PATH=/a:/b:/c:/d:/e:/f:/g:/usr/bin /usr/bin/env true; done"; do
         "$TRAPLINE" --profile -o screen sh -c "$command"
         same "$command: $(tail -1 screen)" "$command: No findings."
     done
 }
 
 @test "a filter that hides close is no leak" {
-    summarise --profile -e openat "$HABITS" innocent_holdings
+    summarise --profile -e openat --save=run "$HABITS" innocent_holdings
+    "$TRAPLINE" --profile --json --load=run 2>&1 | cmp - summary
     same "$(ask '(.findings | length), (.profile.notes[] | test("selected"))')" '0 true'
 }
 
@@ -80,6 +82,14 @@ check_idle_threads() {
     same "$(ask '.profile | .leading, .idle_threads')" 'pipes 10'
     summarise --profile sh -c 'sleep 0.5; :'
     same "$(ask '.profile | .leading, .operations[0].syscall')" 'sleeping clock_nanosleep'
+}
+
+@test "a parent that sleeps while its children work does not look asleep" {
+    summarise --profile /usr/bin/python3 -c 'import select, subprocess, sys
+for _ in range(2):
+    select.select([subprocess.Popen(sys.argv[1:], stdout=-1).stdout], [], [])
+    sum(range(2000000))' "$HABITS" compute
+    same "$(ask '.profile | .leading, .seconds.sleeping + .seconds.pipes < 0.2')" 'computing true'
 }
 
 @test "the stops of an attached process do not count as computing" {

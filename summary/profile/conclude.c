@@ -107,6 +107,16 @@ static void add_idle(struct profile *profile, const char *syscall) {
     profile->idle[at] = entry;
 }
 
+// A build tool that does some work between long waits for its children is busy, but its waits are
+// not what the run's time goes to.
+static bool is_left_out(const struct thread_times *thread, enum activity activity,
+                        enum reach reach) {
+    if (!activity_waits(activity))
+        return false;
+    return thread->idle || (activities[activity].reach > reach &&
+                            (activity == ACTIVITY_WAITING || thread->mostly_waits));
+}
+
 static void split_time(struct profiler *profiler, enum reach reach) {
     struct profile *profile = &profiler->profile;
     uint64_t busiest = 0;
@@ -114,23 +124,23 @@ static void split_time(struct profiler *profiler, enum reach reach) {
         busiest = MAX(busiest, time_within(thread, reach));
     FOR_EACH_THREAD(profiler, thread) {
         uint64_t engaged = time_within(thread, reach);
-        thread->idle = engaged < thread->lifetime / 2 && engaged < busiest / 4;
+        thread->mostly_waits = engaged < thread->lifetime / 2;
+        thread->idle = thread->mostly_waits && engaged < busiest / 4;
         if (thread->idle) {
             add_idle(profile, label_text(&profiler->labels, thread->waited_in));
             continue;
         }
         profile->busy_threads++;
         for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
-            profile->split[activity] += thread->by_activity[activity];
+            if (is_left_out(thread, activity, reach))
+                profile->mutual_waits += thread->by_activity[activity];
+            else
+                profile->split[activity] += thread->by_activity[activity];
     }
     uint64_t *computing = &profile->split[ACTIVITY_COMPUTING];
     *computing = (uint64_t)((double)*computing * computing_share(profiler));
     uint64_t *other = &profile->split[ACTIVITY_OTHER_CALLS];
     *other = MIN(*other, most_for_other_calls(profile));
-    if (reach != REACH_ALL) {
-        profile->mutual_waits = profile->split[ACTIVITY_WAITING];
-        profile->split[ACTIVITY_WAITING] = 0;
-    }
 }
 
 static enum activity largest_but(const struct profile *profile, enum activity excluded) {
@@ -183,8 +193,7 @@ static struct cells sum_across_threads(struct profiler *profiler, enum reach rea
     for (uint32_t i = 0; i < profiler->operations.keys.count; i++) {
         const struct cell *cell = &profiler->operations.items[i];
         struct cell_key key = cell->key;
-        bool idle = (activity_waits(key.kind) && profiler->threads.items[key.thread].idle) ||
-                    (key.kind == ACTIVITY_WAITING && reach != REACH_ALL);
+        bool idle = is_left_out(&profiler->threads.items[key.thread], key.kind, reach);
         key.kind = key.thread = 0;
         amount_add(&cell_at(idle ? &left_out : &kept, &key)->amount, &cell->amount);
     }

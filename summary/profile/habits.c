@@ -12,8 +12,9 @@ enum {
     TINY_BYTES = 256,
     SMALL_COMMIT_WRITES = 16,
     SMALL_COMMIT_BYTES = 64 * 1024,
-    LEAST_STREAK = 16,          // shorter runs are headers, retries and start-up
-    LEAST_REPEATS = 4,          // of a look-up; a careful program checks twice
+    LEAST_STREAK = 16, // shorter runs are headers, retries and start-up
+    LEAST_REPEATS = 4, // of a look-up; a careful program checks twice
+    USUAL_MISSES = 64, // any process searches a little, for programs, libraries and locales
     DESCRIPTOR_LIMIT = 1 << 20, // the kernel's default for fs.nr_open
 };
 
@@ -52,7 +53,7 @@ struct opening {
 };
 
 struct process_habits {
-    uint32_t syncs;
+    uint32_t syncs, misses;
     DENSE_ARRAY(struct opening) descriptors;
 };
 
@@ -63,6 +64,18 @@ static void blame(struct habits *habits, const struct seen_call *seen, enum habi
     if (!cell->amount.calls)
         cell->function = label_call_site(habits->labels, seen->call, SITE_FUNCTION);
     amount_add(&cell->amount, amount);
+}
+
+// For the `count`th such call. The first `least` are blamed together, with the time of one.
+static void blame_from(struct habits *habits, const struct seen_call *seen, enum habit habit,
+                       uint32_t count, uint32_t least) {
+    struct amount amount = seen->amount;
+    if (count == least) {
+        amount.calls *= least;
+        amount.errors *= least;
+    }
+    if (count >= least)
+        blame(habits, seen, habit, seen->subject.file, &amount);
 }
 
 static bool follows_within(const struct call *call, uint64_t end, uint64_t gap) {
@@ -193,7 +206,8 @@ static void see_path(struct habits *habits, const struct seen_call *seen,
     bool searching = missing && continues_search(habits, thread->last_miss, path);
     thread->last_miss = missing ? path : NO_LABEL;
     if (searching) {
-        blame(habits, seen, HABIT_FAILED_PATH_SEARCH, path, &seen->amount);
+        blame_from(habits, seen, HABIT_FAILED_PATH_SEARCH, ++process_of(habits, seen)->misses,
+                   USUAL_MISSES);
         return;
     }
     struct file_habits *file = file_of(habits, seen);
@@ -215,10 +229,9 @@ static void see_path(struct habits *habits, const struct seen_call *seen,
         file->synchronous = seen->subject.kind == FILE_REGULAR && (open_flags(call) & O_DSYNC);
         file->transfers.length = 0;
     }
-    struct amount wasted = seen->amount;
-    wasted.calls = repeats == LEAST_REPEATS ? LEAST_REPEATS : 1;
-    if (repeats >= LEAST_REPEATS && seen->subject.kind == FILE_REGULAR)
-        blame(habits, seen, opens ? HABIT_REPEATED_OPEN : HABIT_REPEATED_STAT, path, &wasted);
+    if (seen->subject.kind == FILE_REGULAR)
+        blame_from(habits, seen, opens ? HABIT_REPEATED_OPEN : HABIT_REPEATED_STAT, repeats,
+                   LEAST_REPEATS);
 }
 
 static void see_memory(struct habits *habits, const struct seen_call *seen,

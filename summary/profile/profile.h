@@ -52,8 +52,7 @@ struct profile {
     uint32_t busy_threads, idle_threads;
     uint64_t split[ACTIVITY_COUNT]; // of the busy threads
     uint64_t busy_time;             // the sum of the split
-    // Busy threads' waits for one another, unless the split has them: it does only if nothing else
-    // explains the run.
+    // Busy threads' waits that the split leaves out, since other threads' work explains them.
     uint64_t mutual_waits;
     enum activity leading;
     char *verdict; // a sentence, of our own words only

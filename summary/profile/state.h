@@ -17,7 +17,7 @@ struct thread_times {
     uint8_t poll_patience; // so many more calls may come first
     bool sampled;
     uint64_t user, system; // at the last sample
-    bool idle;
+    bool mostly_waits, idle;
 };
 
 struct profiler {

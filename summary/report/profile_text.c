@@ -42,7 +42,7 @@ static void render_threads(struct screen *screen, const struct profile *profile)
     buffer_printf(&text, "%s busy thread%s", format_count(profile->busy_threads).text,
                   profile->busy_threads == 1 ? "" : "s");
     if (profile->mutual_waits > profile->busy_time / 10)
-        buffer_printf(&text, ", which also waited %s for other threads or processes",
+        buffer_printf(&text, " (not counted: %s of waiting for others)",
                       format_time(profile->mutual_waits).text);
     if (profile->idle_threads)
         buffer_printf(&text, "; %s idle and left out", format_count(profile->idle_threads).text);

@@ -146,15 +146,15 @@ save_many() {
 @test "a file cut short gives its whole blocks, and says so" {
     save_many run
     "$TRAPLINE" --load=run -o whole
-    head -c $(($(stat -c %s run) * 3 / 4)) run >cut
-    run -0 "$TRAPLINE" --load=cut -o part
-    [[ $output == *"'cut' was cut short"* ]]
+    head -c $(($(stat -c %s run) * 3 / 4)) run >short
+    run -0 "$TRAPLINE" --load=short -o part
+    [[ $output == *"'short' was cut short"* ]]
     count=$(($(wc -l <part) - 1))
     ((count > 30000 && count < 100000))
     cmp <(head -n $count whole) <(head -n $count part)
 
-    truncate -s +4096 cut # as a power failure may leave it
-    run -0 "$TRAPLINE" --load=cut -o padded
+    truncate -s +4096 short # as a power failure may leave it
+    run -0 "$TRAPLINE" --load=short -o padded
     cmp part padded
 }
 

@@ -44,6 +44,10 @@ static uint32_t task_number(const struct saver *saver, const struct task *task) 
     return saver->task_numbers.items[task->slot];
 }
 
+static void put_task(struct saver *saver, const struct task *task) {
+    put_number(&saver->columns[COLUMN_RECORDS], task_number(saver, task));
+}
+
 static uint64_t stack_number(const struct stack *stack) {
     return stack ? (uint64_t)stack->id + 1 : 0;
 }
@@ -243,8 +247,6 @@ static enum record_kind put_event(struct saver *saver, const struct event *event
     struct buffer *out = &saver->columns[COLUMN_RECORDS];
     put_signed(out, event->time - saver->time);
     saver->time = event->time;
-    if (event->task && event->kind != EVENT_TASK_START)
-        put_number(out, task_number(saver, event->task));
     switch (event->kind) {
     case EVENT_RUN_START:
         put_run(out, event->run, &saver->scope);
@@ -262,16 +264,20 @@ static enum record_kind put_event(struct saver *saver, const struct event *event
         put_task_start(saver, out, event->task);
         return RECORD_TASK_START;
     case EVENT_TASK_RENAME:
+        put_task(saver, event->task);
         put_text(out, event->task->name);
         return RECORD_TASK_RENAME;
     case EVENT_SIGNAL:
     case EVENT_GROUP_STOP:
+        put_task(saver, event->task);
         put_signal(out, event);
         return event->kind == EVENT_SIGNAL ? RECORD_SIGNAL : RECORD_GROUP_STOP;
     case EVENT_TASK_END:
+        put_task(saver, event->task);
         put_task_end(saver, out, event);
         return RECORD_TASK_END;
     case EVENT_TASK_SAMPLE:
+        put_task(saver, event->task);
         put_sample(saver, out, event);
         return RECORD_TASK_SAMPLE;
     case EVENT_TICK:

@@ -11,12 +11,22 @@
 #include "summary/counts.h"
 #include "summary/report/export/export.h"
 
+#include <elf.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum layer { LAYER_FILE, LAYER_COMPRESSED, LAYER_HEAD, LAYER_BLOCK, LAYER_RECORDS, LAYER_MASK = 7 };
+enum layer {
+    LAYER_FILE,
+    LAYER_TAIL,
+    LAYER_COMPRESSED,
+    LAYER_HEAD,
+    LAYER_BLOCK,
+    LAYER_RECORDS,
+    LAYER_FIELDS,
+    LAYER_MASK = 7
+};
 enum { AS_JSON = 1 << 3, UNABBREVIATED = 1 << 4 };
 
 // clang-format off
@@ -57,15 +67,62 @@ static struct sink *open_reports(uint8_t choices) {
     return fanout_open(sinks, COUNT_OF(sinks));
 }
 
-static void play_file(const char *bytes, size_t size, uint8_t choices) {
-    AUTO_BUFFER struct buffer file = {0};
-    if ((choices & LAYER_MASK) == LAYER_COMPRESSED) {
-        uint32_t header[] = {1, 62, (uint32_t)size, libdeflate_crc32(0, bytes, size), 0};
-        header[4] = libdeflate_crc32(0, &header[2], 2 * sizeof *header);
-        buffer_append_text(&file, "TRAPLINE");
-        buffer_append(&file, header, sizeof header);
+// The records serve as the memory too, and as times once they are made short and positive.
+static struct buffer block_of(const char *records, size_t size) {
+    struct buffer block = {0};
+    put_number(&block, COLUMN_COUNT);
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        put_number(&block, size);
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        for (size_t i = 0; i < size; i++)
+            buffer_append_char(&block, (char)(records[i] & (column < COLUMN_GAPS ? 0xff : 0x7e)));
+    return block;
+}
+
+// Each record's kind and length are brought within range, and zeros stand for its last fields.
+static struct buffer well_framed(const char *bytes, size_t size) {
+    static const char zeros[12];
+    struct buffer records = {0};
+    for (struct cursor input = {bytes, .end = bytes + size}; cursor_left(&input) >= 2;) {
+        const uint8_t *head = (const uint8_t *)take_bytes(&input, 2).at;
+        struct cursor fields = take_bytes(&input, MIN(head[1] % 64U, cursor_left(&input)));
+        put_number(&records, head[0] < 128 ? RECORD_CALL : head[0] % 16);
+        put_number(&records, cursor_left(&fields) + sizeof zeros);
+        buffer_append(&records, fields.at, cursor_left(&fields));
+        buffer_append(&records, zeros, sizeof zeros);
     }
-    buffer_append(&file, bytes, size);
+    return records;
+}
+
+static void append_block(struct buffer *file, const char *payload, size_t size) {
+    uint32_t header[] = {(uint32_t)size, libdeflate_crc32(0, payload, size), 0};
+    header[2] = libdeflate_crc32(0, header, 2 * sizeof *header);
+    buffer_append(file, header, sizeof header);
+    buffer_append(file, payload, size);
+}
+
+static void append_opening(struct buffer *file) {
+    // A zstd frame's header, and that of a block that is stored as it is.
+    static const uint8_t frame[] = {0x28, 0xb5, 0x2f, 0xfd, 0, 0};
+    AUTO_BUFFER struct buffer head = block_of(run_record, sizeof run_record);
+    AUTO_BUFFER struct buffer payload = {0};
+    buffer_append(&payload, frame, sizeof frame);
+    buffer_append(&payload, &(uint32_t){(uint32_t)head.length << 3}, 3);
+    buffer_append(&payload, head.data, head.length);
+    buffer_append_text(file, "TRAPLINE");
+    buffer_append(file, (uint32_t[]){1, EM_X86_64}, 2 * sizeof(uint32_t));
+    append_block(file, payload.data, payload.length);
+}
+
+static void play_file(const char *bytes, size_t size, uint8_t choices) {
+    enum layer layer = choices & LAYER_MASK;
+    AUTO_BUFFER struct buffer file = {0};
+    if (layer != LAYER_FILE)
+        append_opening(&file);
+    if (layer == LAYER_COMPRESSED)
+        append_block(&file, bytes, size);
+    else
+        buffer_append(&file, bytes, size);
     AUTO_CLOSE int fd = memfd_create("trace", 0);
     if (write(fd, file.data, file.length) != (ssize_t)file.length)
         abort();
@@ -79,24 +136,14 @@ static void play_file(const char *bytes, size_t size, uint8_t choices) {
     saved_trace_close(trace);
 }
 
-// The records serve as the memory too, and as times once they are made short and positive.
-static struct buffer block_of(const char *records, size_t size) {
-    struct buffer block = {0};
-    put_number(&block, COLUMN_COUNT);
-    for (size_t column = 0; column < COLUMN_COUNT; column++)
-        put_number(&block, size);
-    for (size_t column = 0; column < COLUMN_COUNT; column++)
-        for (size_t i = 0; i < size; i++)
-            buffer_append_char(&block, (char)(records[i] & (column < COLUMN_GAPS ? 0xff : 0x7e)));
-    return block;
-}
-
 static void play_blocks(const char *bytes, size_t size, uint8_t choices) {
     enum layer layer = choices & LAYER_MASK;
     AUTO_BUFFER struct buffer head =
         layer == LAYER_HEAD ? block_of(bytes, size) : block_of(run_record, sizeof run_record);
     AUTO_BUFFER struct buffer opening = block_of(definitions, sizeof definitions);
-    AUTO_BUFFER struct buffer rest = block_of(bytes, size);
+    AUTO_BUFFER struct buffer framed = well_framed(bytes, size);
+    AUTO_BUFFER struct buffer rest =
+        layer >= LAYER_FIELDS ? block_of(framed.data, framed.length) : block_of(bytes, size);
     struct records *records = records_new();
     if (!records_read_head(records, head.data, head.length)) {
         struct sink *sink = open_reports(choices);

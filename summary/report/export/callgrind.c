@@ -44,8 +44,10 @@ static bool write_name(struct buffer *out, const char *field, uint32_t id, bool 
 }
 
 static void write_position(struct graph *graph, uint32_t node, bool called) {
-    static const char *const prefixes[] = {
-        [FUNCTION_TASK] = "thread ", [FUNCTION_CODE] = "", [FUNCTION_NAMELESS] = "", [FUNCTION_SYSCALL] = "syscall "};
+    static const char *const prefixes[] = {[FUNCTION_TASK] = "thread ",
+                                           [FUNCTION_CODE] = "",
+                                           [FUNCTION_NAMELESS] = "",
+                                           [FUNCTION_SYSCALL] = "syscall "};
     const struct routes *routes = &graph->exporter->routes;
     struct buffer *out = &graph->exporter->writer.buffer;
     struct function function = routes_function(routes, graph->nodes.items[node].from);

@@ -8,7 +8,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_FUNCTIONS = 34, MOST_NAMELESS = 6, MOST_SYSCALLS = 12, MOST_TASKS = 8, MOST_EDGES = 80, NAME_WIDTH = 48 };
+enum {
+    MOST_FUNCTIONS = 34,
+    MOST_NAMELESS = 6,
+    MOST_SYSCALLS = 12,
+    MOST_TASKS = 8,
+    MOST_EDGES = 80,
+    NAME_WIDTH = 48
+};
 static const double least_share = 0.005;
 
 struct node {
@@ -52,7 +59,8 @@ static uint64_t *score_functions(struct graph *graph) {
             if (first_visit(&graph->nodes[function], i))
                 cost_add(&graph->nodes[function].cost, &route->cost);
             if (step)
-                links_add(&pairs, (struct link){route->steps[step - 1].function, function, .cost = route->cost});
+                links_add(&pairs, (struct link){route->steps[step - 1].function, function,
+                                                .cost = route->cost});
         }
     }
     uint64_t *scores = xcalloc((size_t)graph->other + 1, sizeof *scores);
@@ -77,7 +85,8 @@ static uint64_t *score_functions(struct graph *graph) {
 
 static void choose_nodes(struct graph *graph) {
     unsigned room[] = {[FUNCTION_TASK] = MOST_TASKS,
-                       [FUNCTION_CODE] = MOST_FUNCTIONS, [FUNCTION_NAMELESS] = MOST_NAMELESS,
+                       [FUNCTION_CODE] = MOST_FUNCTIONS,
+                       [FUNCTION_NAMELESS] = MOST_NAMELESS,
                        [FUNCTION_SYSCALL] = MOST_SYSCALLS};
     AUTO_FREE uint64_t *scores = score_functions(graph);
     AUTO_FREE uint32_t *order = rank_by_score(scores, graph->other);

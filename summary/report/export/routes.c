@@ -44,9 +44,10 @@ static const struct step *steps_at(struct routes *routes, const struct location 
         const struct source_frame *frame = &location->frames[i];
         AUTO_BUFFER struct buffer name = {0};
         caller_append_function(&name, (struct caller){location, frame, false});
-        (*steps)[i] = (struct step){
-            function_id(routes, frame->function ? FUNCTION_CODE : FUNCTION_NAMELESS, buffer_text(&name), location->object, frame->file),
-            frame->line};
+        (*steps)[i] =
+            (struct step){function_id(routes, frame->function ? FUNCTION_CODE : FUNCTION_NAMELESS,
+                                      buffer_text(&name), location->object, frame->file),
+                          frame->line};
     }
     return *steps;
 }

@@ -174,6 +174,15 @@ browse() {
     same "${lines[-1]}" "$(calls_in table total)"
 }
 
+@test "a sweep's page has its findings and their reproducers" {
+    mkdir work && cd work && seq 2000 >in.txt
+    run -1 "$TRAPLINE" --sweep --export=html:../page.html perl -i -pe s/1/x/ in.txt
+    run -0 browse ../page.html 'eval=document.querySelector(".finding").innerText' \
+        'click=#runs [value=reported]' 'eval=document.querySelector("#runs td").innerText'
+    [[ $output == silent-damage*in.txt*inject=read* ]]
+    same "${lines[-1]}" reported
+}
+
 @test "a run without calls gives valid files" {
     "$TRAPLINE" -e trace=none "${EXPORT_ALL[@]}" true
     same "$(cat out.folded)" ""

@@ -79,6 +79,8 @@ function showSweep() {
     figures([["runs", formatCount(data.runs)], ["wall time", formatTime(data.seconds * 1e9)],
              ...Object.entries(VERDICTS).filter(([verdict]) => data.verdicts[verdict])
                .map(([verdict, [tone]]) => [verdict, formatCount(data.verdicts[verdict]), tone === "soft" ? "plain" : tone])]),
-    sites.size > 0 && h("div", {id: "findings"}, h("h3", "Findings"), [...sites.values()].map(siteCard)));
+    sites.size > 0 && h("div", {id: "findings"}, h("h3", "Findings"),
+      h("p.soft", "The command under each finding reproduces it, and acts on your real files."),
+      [...sites.values()].map(siteCard)));
   showRuns();
 }

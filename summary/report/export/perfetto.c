@@ -92,7 +92,7 @@ static void write_call(struct exporter *exporter, const struct call *call) {
     json_label(json, "call", buffer_text(text));
     write_label(exporter, json, "file", label_subject(labels, call).file);
     write_label(exporter, json, "error", label_errno(labels, call));
-    write_label(exporter, json, "line", label_site(labels, call->stack, SITE_LINE));
+    write_label(exporter, json, "line", label_call_site(labels, call, SITE_LINE));
     if (call_moved_bytes(call))
         json_unsigned(json, "bytes", call_bytes(call));
     close_with_arguments(json);

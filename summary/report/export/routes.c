@@ -62,6 +62,12 @@ static struct route trace_route(struct routes *routes, const struct call *call, 
     struct route route = {0};
     const struct stack *stack = call->stack;
     append_plain_step(routes, &route, FUNCTION_TASK, call->task->name);
+    // The stack of the exec that starts the command is trapline's own, and has a label instead.
+    label site = label_call_site(routes->labels, call, SITE_LIBRARY);
+    if (site != label_site(routes->labels, stack, SITE_LIBRARY)) {
+        append_plain_step(routes, &route, FUNCTION_CODE, label_text(routes->labels, site));
+        stack = NULL;
+    }
     if (stack && stack->truncated)
         append_plain_step(routes, &route, FUNCTION_CODE, "[truncated]");
     for (uint32_t depth = stack ? stack->depth : 0; depth--;) {

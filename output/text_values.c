@@ -163,6 +163,12 @@ static void open_remark(struct text_writer *writer, const struct value *value) {
     append_mark(writer->out, &notations[value->kind].opener);
 }
 
+// Descriptors in a note have been shown with their files among the arguments.
+static void open_note(struct text_writer *writer, const struct value *value) {
+    writer->call = NULL;
+    open_remark(writer, value);
+}
+
 static void open_group(struct text_writer *writer, const struct value *value) {
     append_introduction(writer);
     open_remark(writer, value);
@@ -204,7 +210,8 @@ static void (*const writers[])(struct text_writer *writer, const struct value *v
     [VALUE_SYNTAX] = write_syntax,
     [VALUE_STRUCT... VALUE_PHRASE] = open_group,
     [VALUE_SYMBOLIC] = open_symbolic,
-    [VALUE_COMMENT... VALUE_NOTE] = open_remark,
+    [VALUE_COMMENT] = open_remark,
+    [VALUE_NOTE] = open_note,
     [VALUE_END] = close_group,
 };
 

@@ -100,6 +100,11 @@ shown() {
     same "$(closes socket)" 'close(3) close(4) close(5<UNIX-STREAM:[N]>)'
 }
 
+@test "-y leaves the descriptors after a result bare" {
+    shown -y -e /select /usr/bin/python3 -c 'import select; select.select([], [1], [])' >out
+    [[ $(<out) == *'[1</dev/null>]'*' = 1 (out [1])' ]]
+}
+
 @test "write= dumps each message of a sendmmsg" {
     shown -e sendmmsg -e write=all /usr/bin/python3 -c 'import ctypes, socket, struct
 kept = []

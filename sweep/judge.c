@@ -225,7 +225,9 @@ struct result judge(const struct reference *reference, const struct trial *trial
         [ALARM_OVERDUE] = "it ran past the time limit",
     };
     struct result result = {.verdict = VERDICT_NOT_REACHED};
-    if (!outcome->fired)
+    result.stopped = *outcome->violation.message;
+    memcpy(result.difference, outcome->violation.message, sizeof result.difference);
+    if (!outcome->fired || result.stopped)
         return result;
     struct comparison comparison = {reference, room, .count = 0};
     bool message = complained(&comparison);

@@ -45,13 +45,11 @@ static bool run_batch(struct sweeper *sweeper, struct batch batch) {
 static bool check_run(struct sweeper *sweeper, const struct work_report *report,
                       const struct room *room, const struct trial *trial) {
     const struct outcome *outcome = &report->outcome;
-    if (*outcome->violation.message && trial)
-        return fail(sweeper->error, "after %s from %s: %s", trial_fault_name(trial),
-                    trial->site->syscall->name, outcome->violation.message);
-    if (*outcome->violation.message || *outcome->trouble.message) {
-        *sweeper->error = *outcome->violation.message ? outcome->violation : outcome->trouble;
-        return false;
-    }
+    if (*outcome->trouble.message)
+        return fail(sweeper->error, "%s", outcome->trouble.message);
+    // An error path that leaves the room, say for another temporary directory, costs only its run.
+    if (*outcome->violation.message && !trial)
+        return fail(sweeper->error, "%s", outcome->violation.message);
     if (report->complete && outcome->finished)
         return true;
     char message[TRIAL_TEXT_SIZE];

@@ -57,10 +57,11 @@ struct occurrence {
     int64_t result;                // without a fault
 };
 
-enum { FAULT_SHORT = 0, TRIAL_ID_SIZE = 9, TRIAL_TEXT_SIZE = 400 };
+enum { FAULT_SHORT = 0, TRIAL_ID_SIZE = 9, TRIAL_TEXT_SIZE = sizeof(struct error) };
 
 struct result {
     enum verdict verdict;
+    bool stopped;                     // by the guard, as `difference` says
     char difference[TRIAL_TEXT_SIZE]; // from the clean run; may be empty
     char message[TRIAL_TEXT_SIZE];    // a line that it wrote to standard error; may be empty
 };

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "sweep/guard/confine.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -100,12 +101,34 @@ static bool furnish_input(const struct room *room) {
     return source >= 0 && target >= 0 && copy_contents(source, target);
 }
 
+// Lets "../data" be read from a copy that is not mounted, unless that takes too many links.
+static void link_neighbours(const struct room *room, const char *ancestor, const char *next) {
+    enum { MOST_LINKS = 100 };
+    const char *real = path_beneath(ancestor, room->root);
+    if (room->workspace->mounts || !real)
+        return;
+    AUTO_FREE char *directory = xasprintf("%s/", real);
+    AUTO_FREE char *on_the_way = xstrndup(next, strcspn(next, "/"));
+    AUTO_CLOSE int mirror = open(ancestor, O_PATH | O_CLOEXEC);
+    AUTO_FREE struct dirent **entries = NULL;
+    int count = scandir(directory, &entries, NULL, NULL);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        AUTO_FREE char *target = xasprintf("%s%s", directory, name);
+        // It fails for "." and "..", which are there already.
+        if (count <= MOST_LINKS && strcmp(name, on_the_way) != 0)
+            (void)!symlinkat(target, mirror, name);
+        free(entries[i]);
+    }
+}
+
 bool room_furnish(const struct room *room, struct error *error) {
     bool made = true;
     for (const char *slash = room->copy + strlen(room->directory); made && slash;
          slash = strchr(slash + 1, '/')) {
         AUTO_FREE char *ancestor = xstrndup(room->copy, (size_t)(slash - room->copy));
         made = mkdir(ancestor, S_IRWXU) == 0;
+        link_neighbours(room, ancestor, slash + 1);
     }
     if (!made || mkdir(room->temporary, S_IRWXU) || !furnish_input(room))
         return fail(error, "cannot prepare %s: %s", room->directory, strerror(errno));

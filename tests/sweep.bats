@@ -166,7 +166,7 @@ print(len(root.findall(".//testcase")), len(root.findall(".//failure")))')" \
 }
 
 @test "a shell's reading of its own script is left alone" {
-    printf '#!/bin/sh\ncat in.txt\n' >script
+    printf '#!/bin/sh\nwc -l in.txt\n' >script
     chmod +x script
     sweep_json 0 -e read ./script
     holds '[.results[].path] | unique == ["in.txt"]'

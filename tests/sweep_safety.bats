@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A sweep changes nothing of the user's.
+# shellcheck disable=SC2016 # much of the quoted text is for other programs
 
 load helpers
 load sweep
@@ -35,6 +36,8 @@ open F, "+<", $f
 open F, ">>", "link"
 open F, ">", "dangling"
 symlink $d, "dir"; open F, ">", "dir/../outside/new"
+open F, ">", "../outside/file"
+unlink "../outside/file"
 chdir $d; open F, ">", "new"
 open F, "<", $f; open G, ">", "/proc/self/fd/" . fileno F
 open F, "<", $f; open G, ">", "/dev/fd/" . fileno F
@@ -63,7 +66,7 @@ END
 
 check_harmless() {
     run -0 sweep -e none sh -ec "echo x >hard; echo x >$PWD/in.txt; rm \$PWD/in.txt; mkdir -p $OUTSIDE
-        rm -f $OUTSIDE/none; echo x >/dev/null; echo x >/dev/stdout; mktemp; mkdir d; chmod 0 d
+        cat ../outside/file; rm -f $OUTSIDE/none; echo x >/dev/null; echo x >/dev/stdout; mktemp; mkdir d; chmod 0 d
         (echo x >&7) 2>/dev/null || true" 7>>../outside/file
     run sweep -e none perl -e 'open F, ">", "/proc/self/fd/0"; print F "x"' <>../outside/file
     run -2 sweep sh -c "echo x >/proc/$BASHPID/cwd/in.txt"
@@ -79,8 +82,8 @@ check_harmless() {
 
 @test "an error path that leaves the copy is stopped too" {
     make_outside
-    run -2 sweep sh -c "cat in.txt || rm $OUTSIDE/file"
-    [[ $output == *"after E"*"stopped rm"* ]]
+    run -0 sweep -e openat sh -c "cat in.txt || rm $OUTSIDE/file"
+    [[ $output == "not-reached: "*"stopped rm"*"--sweep-allow=$OUTSIDE/file"* ]]
     same "$(fingerprint)" "$BEFORE"
 }
 
@@ -124,7 +127,6 @@ check_allowed() {
     [[ $output == *"connect to $(realpath ../socket)"* ]]
     run ! has_ended "$server"
 
-    # shellcheck disable=SC2016
     sweep_json 0 -e connect perl -MIO::Socket::INET -e '
         $server = IO::Socket::INET->new(LocalAddr => "127.0.0.1", Listen => 1);
         IO::Socket::INET->new("127.0.0.1:" . $server->sockport) or die'
@@ -166,4 +168,14 @@ none_running() {
     cp /bin/sleep ../daemon
     run -0 sweep -e none sh -c "setsid $(realpath ../daemon) 100 &"
     none_running "^$(realpath ../daemon)"
+}
+
+@test "killing the sweep outright leaves no process" {
+    local name=$BATS_TEST_TMPDIR/sleeper
+    cp /bin/sleep "$name"
+    background "${UNPRIVILEGED[@]}" env TMPDIR="$SCRATCH" "$TRAPLINE" --sweep "$name" 100
+    local sweeper=$!
+    await pgrep -f "^$name"
+    kill -KILL "$sweeper"
+    await none_running "$name"
 }

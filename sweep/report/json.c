@@ -41,6 +41,7 @@ static void write_result(struct json_writer *json, const struct sweep *sweep,
     write_text(json, "verdict", verdict_name(trial->result.verdict));
     json_bool(json, "finding", sweep_fails_on(sweep, trial));
     json_bool(json, "accepted", trial->accepted);
+    json_bool(json, "stopped", trial->result.stopped);
     write_text(json, "syscall", site->syscall->name);
     write_text(json, "path", trial->at.path);
     write_text(json, "fault", trial_fault_name(trial));

@@ -9,8 +9,10 @@ static const char *plural(size_t count) {
 }
 
 static bool is_shown(const struct sweep *sweep, const struct trial *trial) {
-    return sweep->options->only || (!trial->accepted && (trial->result.verdict <= VERDICT_IGNORED ||
-                                                         sweep_objects_to(sweep, trial)));
+    const struct result *result = &trial->result;
+    bool notable =
+        result->verdict <= VERDICT_IGNORED || result->stopped || sweep_objects_to(sweep, trial);
+    return sweep->options->only || (notable && !trial->accepted);
 }
 
 // One mistake in a program is one finding, however many runs meet it.

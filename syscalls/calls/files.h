@@ -44,9 +44,6 @@ void decode_padded(struct decoder *decoder, struct bytes text);
 void emit_unreadable(struct decoder *decoder);
 // `[NAME]=`, or `[7]=`. The value and VALUE_END are to follow.
 void open_indexed(struct decoder *decoder, const struct type *names, uint64_t index);
-// Like decode_array, where the elements follow pointers or know their place.
-void decode_each(struct decoder *decoder, uint64_t address, uint64_t count, size_t size,
-                 void (*decode)(struct decoder *decoder, const char *element, size_t index));
 
 // Defines type_NAME: a struct that later kernels may extend, whose size an argument gives.
 #define GROWING(name, base)                                                                        \

@@ -42,18 +42,15 @@ static FLAGS(first_abilities, 1, "KEYCTL_CAPS0_???", NAMED(KEYCTL_CAPS0_CAPABILI
 static FLAGS(more_abilities, 1, "KEYCTL_CAPS1_???", NAMED(KEYCTL_CAPS1_NS_KEYRING_NAME, 0x1),
              NAMED(KEYCTL_CAPS1_NS_KEY_TAG, 0x2), NAMED(KEYCTL_CAPS1_NOTIFICATIONS, 0x4));
 
-static void decode_ability(struct decoder *decoder, const char *byte, size_t index) {
-    decode_object(decoder,
-                  index == 0   ? &type_first_abilities
-                  : index == 1 ? &type_more_abilities
-                               : &type_xchar,
-                  byte);
+static void decode_abilities(struct decoder *decoder, struct bytes bytes) {
+    static const struct type *const types[] = {&type_first_abilities, &type_more_abilities,
+                                               &type_xchar};
+    emit_mark(decoder, VALUE_ARRAY);
+    for (size_t i = 0; i < bytes.size; i++)
+        decode_object(decoder, types[MIN(i, COUNT_OF(types) - 1)], bytes.data + i);
+    emit_mark(decoder, VALUE_END);
 }
-
-static void follow_abilities(struct decoder *decoder, uint64_t address, uint64_t count) {
-    decode_each(decoder, address, count, 1, decode_ability);
-}
-static POINTER(abilities, follow_abilities);
+static BLOB(abilities, 0, decode_abilities);
 
 static void decode_other_info(struct decoder *decoder, struct bytes member) {
     uint64_t size = load(member.data + word_size(decoder), sizeof(uint32_t));

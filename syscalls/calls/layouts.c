@@ -50,26 +50,6 @@ void open_indexed(struct decoder *decoder, const struct type *names, uint64_t in
     label(decoder, "value");
 }
 
-void decode_each(struct decoder *decoder, uint64_t address, uint64_t count, size_t size,
-                 void (*decode)(struct decoder *decoder, const char *element, size_t index)) {
-    size_t shown = MIN(element_limit(decoder), INT32_MAX);
-    size_t wanted = MIN(count, shown + 1);
-    struct bytes bytes = fetch_some(decoder, address, wanted * size);
-    size_t readable = bytes.size / size;
-    if (!address || (count && !readable)) {
-        emit_address(decoder, address);
-        return;
-    }
-    emit_mark(decoder, VALUE_ARRAY);
-    for (size_t i = 0; i < MIN(readable, shown); i++)
-        decode(decoder, bytes.data + i * size, i);
-    if (readable < wanted)
-        emit_unreadable_rest(decoder, address + readable * size);
-    else if (shown < count)
-        emit_mark(decoder, VALUE_MORE);
-    emit_mark(decoder, VALUE_END);
-}
-
 void decode_growing(struct decoder *decoder, const struct type *type, uint64_t address,
                     uint64_t size) {
     const char *data = size < type->size ? NULL : fetch(decoder, address, type->size);

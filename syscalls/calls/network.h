@@ -8,7 +8,6 @@ extern const struct type type_socket_kind, type_ip_protocol, type_ether_protocol
 
 // calls/socket_address.c. The first two are in network byte order.
 extern const struct type type_port, type_ipv4_address, type_interface, type_address_byte;
-extern const struct type type_hardware_kind;
 void decode_ipv6_address(struct decoder *decoder, const char *name, const char *bytes);
 // `01:02:03`
 void decode_hardware_address(struct decoder *decoder, const char *name, const char *bytes,

@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -135,17 +136,16 @@ def differences(expected: list[str], actual: list[str]) -> list[str]:
     return [f"-{want}\n+{got}" for want, got in pairs if want not in (got, UNKNOWN)]
 
 
-def compare(probe: Probe, options: argparse.Namespace) -> bool:
-    traces, passed = probe.expected(), True
+def compare(probe: Probe, options: argparse.Namespace) -> str:
+    traces, report = probe.expected(), ""
     for engine in options.engine or ENGINES:
         for abi in options.abi or ABIS:
             for style in options.style or STYLES:
                 actual = probe.trace([TRAPLINE, f"--engine={engine}"], abi, style)
                 if found := differences(traces[f"{abi} {style}"], actual):
-                    print(f"== {probe.name}, {engine}, {abi}-bit, {style}: {len(found)} differ")
-                    print(*found[: options.most], sep="\n")
-                    passed = False
-    return passed
+                    title = f"== {probe.name}, {engine}, {abi}-bit, {style}: {len(found)} differ"
+                    report += "\n".join([title, *found[: options.most], ""])
+    return report
 
 
 def is_recorded(probe: Probe) -> bool:
@@ -177,12 +177,15 @@ def main() -> int:
     parser.add_argument("-a", "--abi", action="append", choices=ABIS)
     parser.add_argument("-s", "--style", action="append", choices=STYLES)
     parser.add_argument("-m", "--most", type=int, default=10, help="differences shown per trace")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     sources = sorted(ROOT.glob("tests/programs/probe_*.c"))
     names = options.probes or [source.stem.removeprefix("probe_") for source in sources]
     probes = [Probe(name) for name in names]
     if options.action == "compare":
-        return not all([compare(probe, options) for probe in probes])
+        with ThreadPoolExecutor(2) as pool:
+            reports = "".join(pool.map(lambda probe: compare(probe, options), probes))
+        print(reports, end="")
+        return bool(reports)
     if options.action == "stops":
         return not all([is_recorded(probe) for probe in probes])
     if options.action == "coverage":

@@ -53,9 +53,10 @@ static void policies(void) {
 }
 
 static void polls(int in, int out) {
-    struct pollfd *set = ARRAY(struct pollfd, {in, POLLIN}, {out, POLLOUT | POLLPRI}, {-1, POLLIN});
+    struct pollfd *set =
+        ARRAY(struct pollfd, {in, POLLIN, 0}, {out, POLLOUT | POLLPRI, 0}, {-1, POLLIN, 0});
     struct pollfd *many = zeros(34 * sizeof *many);
-    EACH(i, 0, 33) many[i] = (struct pollfd){out, POLLOUT};
+    EACH(i, 0, 33) many[i] = (struct pollfd){out, POLLOUT, 0};
     CALL(poll, set, HIGH(3), -1);
     CALL(poll, set, 1, 0);
     EACH(count, 32, 33) CALL(poll, many, count, 0);

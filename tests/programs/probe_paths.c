@@ -63,8 +63,8 @@ static void entries(long here) {
     enum { SIZE = 32, NAME = BY_ABI(18, 10) };
     char *modern = pattern(16 * SIZE), *old = pattern(16 * SIZE);
     EACH(type, 0, 15) {
-        strcpy(with(modern + type * SIZE, 16, 3, type << 16 | SIZE) + 19, "name");
-        strcpy(with(old + type * SIZE, NAME - 2, 2, SIZE) + NAME, "name");
+        stpcpy(with(modern + type * SIZE, 16, 3, type << 16 | SIZE) + 19, "name");
+        stpcpy(with(old + type * SIZE, NAME - 2, 2, SIZE) + NAME, "name");
         old[type * SIZE + SIZE - 1] = (char)type;
     }
     EACH_OF(size, 0, SIZE, 16 * SIZE) {

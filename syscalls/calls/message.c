@@ -71,14 +71,14 @@ static void plan_message(struct capture_step *step, const struct detail *detail)
 POINTER(message, follow_message, .size = SIZES(56, 28), .plan = plan_message,
         .holds_descriptors = true);
 
-// Shows `count` messages of the `available`. The first `done` have a length.
+// The first `done` messages have a length.
 static void decode_entries(struct decoder *decoder, uint64_t address, uint64_t count,
-                           uint64_t available, uint64_t done) {
+                           uint64_t done) {
     size_t size = ENTRY_WORDS * word_size(decoder);
     bool received = decoder->call->syscall->id != SYSCALL_sendmmsg;
-    size_t shown = MIN(MIN(count, available),
-                       decoder->recording ? UIO_MAXIOV : MIN(element_limit(decoder), UIO_MAXIOV));
-    size_t wanted = MIN(count, shown + 1);
+    size_t shown =
+        MIN(count, decoder->recording ? UIO_MAXIOV : MIN(element_limit(decoder), UIO_MAXIOV));
+    size_t wanted = MIN(count, MIN(shown + 1, UIO_MAXIOV));
     struct bytes entries = fetch_some(decoder, address, wanted * size);
     size_t readable = entries.size / size;
     if (!address || (count && !readable)) {
@@ -112,19 +112,35 @@ static void follow_sent(struct decoder *decoder, uint64_t address, uint64_t coun
     struct call sent = *call;
     sent.result = MAX(sent.result, 0);
     decoder->call = &sent;
-    decode_entries(decoder, address, count, count, (uint64_t)sent.result);
+    decode_entries(decoder, address, count, (uint64_t)sent.result);
     decoder->call = call;
 }
-POINTER(sent_messages, follow_sent, .holds_descriptors = true);
+
+static void plan_messages(struct capture_step *step, const struct detail *detail) {
+    step->shape = CAPTURE_MESSAGES;
+    step->limit = iovec_limit(detail);
+}
+POINTER(sent_messages, follow_sent, .plan = plan_messages, .holds_descriptors = true);
 
 // Shows nothing, but keeps the lengths that the call will overwrite.
 static void follow_offered(struct decoder *decoder, uint64_t address, uint64_t count) {
     fetch_some(decoder, address, MIN(count, UIO_MAXIOV) * ENTRY_WORDS * word_size(decoder));
 }
-POINTER(offered_messages, follow_offered);
+
+static void plan_offered(struct capture_step *step, UNUSED const struct detail *detail) {
+    step->unit = ENTRY_WORDS * sizeof(uint64_t);
+    step->limit = UIO_MAXIOV * step->unit;
+}
+POINTER(offered_messages, follow_offered, .plan = plan_offered);
 
 static void follow_received(struct decoder *decoder, uint64_t address, uint64_t count) {
-    uint64_t done = (uint64_t)decoder->call->result;
-    decode_entries(decoder, address, done, count, done);
+    decode_entries(decoder, address, count, count);
 }
-POINTER(received_messages, follow_received, .holds_descriptors = true);
+
+// Only a stop tells the tracer of descriptors that arrive in this way.
+static void plan_received(struct capture_step *step, const struct detail *detail) {
+    plan_messages(step, detail);
+    if (detail->files)
+        step->shape = CAPTURE_NOTHING;
+}
+POINTER(received_messages, follow_received, .plan = plan_received, .holds_descriptors = true);

@@ -87,7 +87,7 @@ static void note_time_left(struct decoder *decoder) {
 #define RECEIVE_MANY(time)                                                                         \
     RECEIVE_ERRORS, NOTE(note_time_left),                                                          \
         ARGS(ARG(sockfd, fd), IN(msgvec, offered_messages, BY_INT_ARG(2)),                         \
-             OUT(msgvec, received_messages, BY_INT_ARG(2), REGISTER(1)), ARG(vlen, uint),          \
+             OUT(msgvec, received_messages, BY_RESULT(2), REGISTER(1)), ARG(vlen, uint),           \
              ARG(flags, message_flags), WATCHED(timeout, time))
 SYSCALL(recvmmsg, CLASS_NETWORK, RECEIVE_MANY(timespec));
 SYSCALL(recvmmsg_time64, CLASS_NETWORK, RECEIVE_MANY(timespec64));

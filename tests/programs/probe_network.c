@@ -1,7 +1,6 @@
 // Sockets, their addresses and their messages.
 // build: tests/differential/build
 // older32: (send|recv)m?msg.*(\{|-1, 0x2)
-// stops: 3
 #include "tests/programs/probe.h"
 
 #include <netinet/in.h>

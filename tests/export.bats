@@ -36,7 +36,7 @@ browse() {
     "$TRAPLINE" --load=run -c -o table --weight=calls --export=folded:calls
     same "$(weights_of calls)" "$(counts_of table)"
     grep -qE '^known_costs;_start;.*;main;put_often;put;[^;]*;pwrite64 300$' calls
-    grep -qxF 'known_costs;[launch];execve 1' calls
+    grep -qxF 'trapline;[launch];execve 1' calls
     grep -qE ';main(;descend){4};put;[^;]*;pwrite64 20$' calls
 
     "$TRAPLINE" --load=run --weight=bytes --export=folded:bytes

@@ -134,7 +134,7 @@ static void configure(struct supervisor *self, struct tracer_config *config) {
     const struct run_order *order = self->order;
     const struct tracer_config *given = order->options->tracer;
     *config = (struct tracer_config){
-        .program = room_arguments(order->room, (char *[]){(char *)given->program, NULL})[0],
+        .program = room_relocate(order->room, given->program),
         .command = room_arguments(order->room, given->command),
         .environment = room_environment(order->room, given->environment),
         .engine = given->engine,

@@ -155,7 +155,7 @@ const char *room_user_path(const struct room *room, const char *path) {
 }
 
 // Without a mount, a text that names the origin must name the copy.
-static char *relocate(const struct room *room, const char *text) {
+char *room_relocate(const struct room *room, const char *text) {
     const char *origin = room->workspace->origin;
     if (room->workspace->mounts)
         return xstrdup(text);
@@ -176,7 +176,7 @@ char **room_arguments(const struct room *room, char *const *command) {
     char **arguments = NULL;
     size_t count = 0;
     for (; *command; command++)
-        APPEND(arguments, count, relocate(room, *command));
+        APPEND(arguments, count, room_relocate(room, *command));
     APPEND(arguments, count, NULL);
     return arguments;
 }
@@ -232,7 +232,7 @@ char **room_environment(const struct room *room, char *const *environment) {
     char **variables = NULL;
     size_t count = 0;
     for (; *environment; environment++)
-        APPEND(variables, count, relocate(room, *environment));
+        APPEND(variables, count, room_relocate(room, *environment));
     for (size_t i = 0; i < COUNT_OF(ours); i++)
         set_variable(&variables, &count, &ours[i]);
     APPEND(variables, count, NULL);

@@ -42,7 +42,9 @@ bool room_has_shared_memory(const struct room *room);
 // The path as the user knows it: a part of `path`.
 const char *room_user_path(const struct room *room, const char *path);
 
-// NULL-terminated arrays, which lead into the room in place of the origin. They are never freed.
+// A copy of the text that leads into the room in place of the origin.
+char *room_relocate(const struct room *room, const char *text);
+// NULL-terminated arrays of such texts. They are never freed.
 char **room_arguments(const struct room *room, char *const *command);
 char **room_environment(const struct room *room, char *const *environment);
 // Whether a coverage build writes the file for itself.

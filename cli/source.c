@@ -90,6 +90,8 @@ static int replay(const struct save_settings *save, const struct tracer_config *
     };
     struct saved_trace *trace = save->trace ? save->trace : saved_trace_open(path, &error);
     if (trace && check_recording(path, trace, config, &error)) {
+        if (!config->detail.files)
+            saved_trace_omit_files(trace);
         succeeded = saved_trace_play(trace, narrowing_start(&narrowing));
         end = saved_trace_end(trace);
     } else {

@@ -53,6 +53,10 @@ const struct run_end *saved_trace_end(const struct saved_trace *trace) {
     return records_end(trace->records);
 }
 
+void saved_trace_omit_files(struct saved_trace *trace) {
+    records_omit_files(trace->records);
+}
+
 static bool wants_more(struct sink *sink) {
     return !sink->flush || sink->flush(sink);
 }

@@ -13,6 +13,8 @@ struct saved_trace *saved_trace_open(const char *path, struct error *error);
 const struct run *saved_trace_run(const struct saved_trace *trace);
 const struct saved_scope *saved_trace_scope(const struct saved_trace *trace);
 
+// Before playing: leaves out files and descriptors, which would take memory for the whole run.
+void saved_trace_omit_files(struct saved_trace *trace);
 // Sends a whole run to the sink, once, and stops early if the sink's flush asks for that. A file
 // that is cut short or damaged ends as an interrupted run does. Either is told to the user, and
 // damage gives false.

@@ -10,15 +10,10 @@ static bool is_chosen(const struct narrowing *narrowing, const struct call *call
 
 static const struct call *narrowed(const struct narrowing *narrowing, const struct call *call,
                                    struct call *copy) {
-    const struct detail *detail = &narrowing->detail;
-    bool has_files = call->descriptors[PHASE_ENTRY].count || call->descriptors[PHASE_EXIT].count;
-    if ((detail->stacks || !call->stack) && (detail->files || !has_files))
+    if (narrowing->detail.stacks || !call->stack)
         return call;
     *copy = *call;
-    if (!detail->stacks)
-        copy->stack = NULL;
-    if (!detail->files)
-        copy->descriptors[PHASE_ENTRY].count = copy->descriptors[PHASE_EXIT].count = 0;
+    copy->stack = NULL;
     return copy;
 }
 
@@ -37,8 +32,6 @@ static bool narrow(struct narrowing *narrowing, struct event *event, struct call
         narrowing->run.detail = narrowing->detail;
         event->run = &narrowing->run;
         return true;
-    case EVENT_FILE:
-        return narrowing->detail.files;
     case EVENT_LOCATION:
     case EVENT_STACK:
         return narrowing->detail.stacks;

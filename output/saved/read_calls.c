@@ -30,9 +30,10 @@ static struct descriptor_list take_descriptors(struct records *records, uint64_t
     for (size_t i = 0; i < count; i++) {
         items[i].fd = (int)take_signed(&records->record);
         *last_file += take_signed(&records->record);
-        items[i].file = optional_element(records, &records->files, *last_file);
+        if (!records->omits_files)
+            items[i].file = optional_element(records, &records->files, *last_file);
     }
-    return (struct descriptor_list){items, count};
+    return (struct descriptor_list){items, records->omits_files ? 0 : count};
 }
 
 const struct identities *take_identities(struct records *records, struct identities *into) {

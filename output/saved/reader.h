@@ -30,6 +30,7 @@ struct records {
     struct saved_scope scope;
     struct run_end end;
     bool ended;
+    bool omits_files;
     struct list allocations; // all that definitions point to
     struct list tasks, files, locations, stacks;
     struct history history[HISTORY_SIZE];

@@ -120,7 +120,8 @@ static void read_event(struct records *records, enum record_kind kind) {
         take_run(records);
         break;
     case RECORD_FILE:
-        read_file(records);
+        if (!records->omits_files)
+            read_file(records);
         break;
     case RECORD_LOCATION:
         read_location(records);
@@ -183,6 +184,10 @@ const struct run *records_run(const struct records *records) {
 
 const struct saved_scope *records_scope(const struct records *records) {
     return &records->scope;
+}
+
+void records_omit_files(struct records *records) {
+    records->omits_files = true;
 }
 
 void records_start(struct records *records, struct sink *sink) {

@@ -14,6 +14,7 @@ const char *records_read_head(struct records *records, const char *block, size_t
 const struct run *records_run(const struct records *records);
 const struct saved_scope *records_scope(const struct records *records);
 
+void records_omit_files(struct records *records);
 // Sends EVENT_RUN_START to the sink that will get the other blocks' events.
 void records_start(struct records *records, struct sink *sink);
 // Returns NULL, or what is wrong with the block. After that, only records_cut_off may follow.

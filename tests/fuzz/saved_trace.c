@@ -27,7 +27,7 @@ enum layer {
     LAYER_FIELDS,
     LAYER_MASK = 7
 };
-enum { AS_JSON = 1 << 3, UNABBREVIATED = 1 << 4 };
+enum { AS_JSON = 1 << 3, UNABBREVIATED = 1 << 4, WITHOUT_FILES = 1 << 5 };
 
 // clang-format off
 static const char run_record[] = {RECORD_RUN_START, 14, 0, 0, 0, 0, 1, 2, 'x', -1, 1, 32, 7, 0, 0, 0};
@@ -147,6 +147,8 @@ static void play_blocks(const char *bytes, size_t size, uint8_t choices) {
     struct records *records = records_new();
     if (!records_read_head(records, head.data, head.length)) {
         struct sink *sink = open_reports(choices);
+        if (choices & WITHOUT_FILES)
+            records_omit_files(records);
         records_start(records, sink);
         if (records_read(records, opening.data, opening.length))
             abort();

@@ -63,7 +63,7 @@ int guard_stop(struct guard *guard, const struct call *call, const char *deed,
                                         : xstrdup("--sweep-allow cannot allow that: give the "
                                                   "command a path within its working directory");
     guard->awaited_port = 0;
-    fail(&guard->violation, "stopped %s before its %s could %s; %s", call->task->name,
+    fail(&guard->violation, "stopped %s in %s, before it could %s; %s", call->task->name,
          call->syscall->name, deed, advice);
     return STOP;
 }

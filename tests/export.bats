@@ -117,14 +117,14 @@ browse() {
     objcopy --strip-debug --redefine-sym "put_often=f$HOSTILE" "$PROGRAMS/known_costs" "p$name"
     # shellcheck disable=SC2016
     "$TRAPLINE" -c -o table --weight=calls "${EXPORT_ALL[@]}" \
-        sh -c '"$1" "$3" "$3"; "$2" "$3" "$3"' - "./p$name" "$PROGRAMS/known_costs" "$name"
+        sh -c '"$1" "$3"; "$2" "$3" "$3"' - "./p$name" "$PROGRAMS/known_costs" "$name"
     for format in "${FORMATS[@]}"; do
         iconv -f UTF-8 -t UTF-8 "out.$format" >/dev/null
     done
 
     same "$(weights_of out.folded)" "$(counts_of table)"
     grep -qF ';f</script>"\x3b\x0a\xff&\;put;' out.folded
-    annotate --inclusive=yes out.callgrind | grep -qF '600 f</script>";\x0a\xff&'
+    annotate --inclusive=yes out.callgrind | grep -qF '300 f</script>";\x0a\xff&'
     ms_print out.massif 2>complaints | grep -F 'strange (script>"' | grep -qF '\x23\x25s\xff.c:'
     dot -Tsvg out.dot 2>>complaints | grep -qF '>f&lt;/script&gt;&quot;;\x0a\xff&amp;\</text>'
     same "$(cat complaints)" ""

@@ -1,5 +1,5 @@
 // Usage: known_costs FILE [THREAD-NAME]. Makes calls whose numbers, bytes and stacks are known, and
-// maps at most 96 MiB.
+// maps at most 96 MiB, or 128 MiB in the named thread.
 // build: gcc $FLAGS -O0 "$SRC" -o "$OUT"
 #include <fcntl.h>
 #include <pthread.h>
@@ -69,5 +69,6 @@ int main(int argc, char **argv) {
 static void *strange(void *name) {
     prctl(PR_SET_NAME, name);
     put_often();
+    map_pool();
     return map_pool();
 }

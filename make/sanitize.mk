@@ -6,6 +6,8 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_SECONDS ?= 600
 FUZZERS := $(or $(TARGET),$(basename $(notdir $(wildcard tests/fuzz/*.c))))
 
+# ASan's own handlers would replace the dispositions that the command must inherit.
+test-sanitized: export ASAN_OPTIONS := handle_segv=0:handle_sigbus=0:handle_sigfpe=0
 test-sanitized:
 	@+$(MAKE) --no-print-directory test LINK=shared BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
 

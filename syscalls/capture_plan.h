@@ -43,7 +43,7 @@ struct capture_step {
     uint32_t limit;
 };
 
-enum { CAPTURE_MAX_STEPS = 8 };
+enum { CAPTURE_MAX_STEPS = 10 };
 
 // A call follows the first of its plans for which `(args[selector_arg] & mask) == value`.
 struct capture_plan {

@@ -113,7 +113,8 @@ void restart_at_exit(struct thread *thread, int signal) {
     enum waker waker = what_woke(thread, signal, true);
     // Another thread can take the signal first. Otherwise, EINTR without one is the call's own
     // word.
-    bool our_doing = thread->tracer->state == RUN_DETACHING || is_timed_wait(call->syscall->id);
+    bool our_doing = thread->tracer->state == RUN_DETACHING ||
+                     (is_timed_wait(call->syscall->id) && thread->space->users > 1);
     if (waker == WOKEN_BY_SIGNAL || (waker == WOKEN_BY_NOTHING && !our_doing))
         return;
     // The kernel turns this back into EINTR if a handler does run.

@@ -174,7 +174,14 @@ static void follow_mask_reference(struct decoder *decoder, uint64_t address,
     emit_mark(decoder, VALUE_END);
 }
 
-POINTER(mask_reference, follow_mask_reference);
+// A pointer and a size are laid out as an iovec is.
+static void plan_mask_reference(struct capture_step *step, UNUSED const struct detail *detail) {
+    step->shape = CAPTURE_IOVEC;
+    step->count = COUNT_ONE;
+    step->limit = sizeof(sigset_t);
+}
+
+POINTER(mask_reference, follow_mask_reference, .plan = plan_mask_reference);
 
 static ENUM(epoll_operation, 4, "EPOLL_CTL_???", NAMED(EPOLL_CTL_ADD, 1),
             NAMED(EPOLL_CTL_DEL, EPOLL_DELETE), NAMED(EPOLL_CTL_MOD, 3));

@@ -178,7 +178,7 @@ static void supervise(const struct run_order *order, const struct inject_plan *p
         self.rules = injector_open(plan, &all, &anywhere);
     if (order->catalog)
         self.survey = survey_open(order->catalog, order->room, &self.members, order->options);
-    struct tracer_config config;
+    static struct tracer_config config; // what it points to lasts as long as this job's process
     configure(&self, &config);
     trace(&config);
     if (self.rules)

@@ -253,7 +253,8 @@ void functions_locate(struct elf_file *file, struct function *functions, size_t 
         settle(&search);
     }
 
-    for (struct function *function = functions; function < functions + count; function++) {
+    for (size_t i = 0; i < count; i++) {
+        struct function *function = &functions[i];
         const struct code_range *code = elf_file_code_at(file, function->address);
         if (function->start < code->address) {
             function->start = function->end = code->address;

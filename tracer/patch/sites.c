@@ -151,7 +151,8 @@ static void survey_surroundings(struct survey *survey, struct elf_file *file) {
 
 static struct patch_sites find_sites(struct elf_file *file, uint64_t start, uint64_t end) {
     struct function_list candidates = {0};
-    for (const struct code_range *code = file->code; code < file->code + file->code_count; code++) {
+    for (size_t i = 0; i < file->code_count; i++) {
+        const struct code_range *code = &file->code[i];
         uint64_t from = MAX(start, code->offset);
         uint64_t to = MIN(end, code->offset + code->size);
         if (from < to)

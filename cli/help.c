@@ -1,14 +1,13 @@
+#include "base/alloc.h"
 #include "cli/options.h"
 
-#ifndef TRAPLINE_VERSION
+// make/install.mk reads this line.
 #define TRAPLINE_VERSION "0.1.0"
-#endif
 
 enum { HELP_COLUMN = 28, SCREEN_WIDTH = 80 };
 
 static const char introduction[] =
-    "Usage: trapline [OPTION...] COMMAND [ARGUMENT...]\n"
-    "       trapline [OPTION...] -p PID\n"
+    "Usage: trapline [OPTION...] {COMMAND [ARGUMENT...] | -p PID | --load=FILE}\n"
     "Shows, counts or tampers with the system calls of a program and its children.\n"
     "\n"
     "Examples:\n"
@@ -16,68 +15,60 @@ static const char introduction[] =
     "  trapline -c make                             a table of calls, errors and time\n"
     "  trapline -Z -e trace=%file ./app             the files that it cannot open\n"
     "  trapline -Tk -e trace=fsync -o log ./app     who syncs, and for how long\n"
+    "  trapline --profile ./app                     why it is slow\n"
     "  trapline -e inject=write:error=ENOSPC ./app  what it does on a full disk\n"
-    "  trapline -c -p 1234                          a running process, until Ctrl-C\n";
+    "  trapline --sweep ./app                       which I/O errors it mishandles\n";
 
-static void append_spelling(struct buffer *out, const struct option_row *row) {
+static void append_described(struct buffer *out, const struct option_row *row) {
+    size_t start = out->length;
     buffer_append_text(out, "  ");
     if (row->letter)
         buffer_printf(out, "-%c%s", row->letter, row->names[0] ? ", " : " ");
     if (row->names[0])
         buffer_printf(out, "--%s", row->names[0]);
-    if (row->argument && !option_argument_is_optional(row))
+    if (option_needs_argument(row))
         buffer_printf(out, "%s%s", row->names[0] ? "=" : "", row->argument);
-}
-
-static void append_described(struct buffer *out, const struct option_row *row) {
-    size_t start = out->length;
-    append_spelling(out, row);
     int used = (int)(out->length - start);
-    for (const char *line = row->help; *line; used = 0) {
-        if (used >= HELP_COLUMN) {
-            buffer_append_char(out, '\n');
-            used = 0;
-        }
-        int length = (int)strcspn(line, "\n");
-        buffer_printf(out, "%*s%.*s\n", HELP_COLUMN - used, "", length, line);
-        line += length + (line[length] == '\n');
-    }
+    buffer_printf(out, "%*s%s\n", MAX(HELP_COLUMN - used, 1), "", row->help);
 }
 
-// Several to a line.
+// Several to a line, each by its shortest spelling.
 static void append_rare(struct buffer *out, const struct option_row *row,
                         const struct option_row *end) {
     size_t line_start = out->length;
     for (; row < end; row++) {
-        if (row->help)
+        if (!row->rare)
             continue;
-        AUTO_BUFFER struct buffer spelling = {0};
-        append_spelling(&spelling, row);
-        spelling.length -= spelling.data[spelling.length - 1] == ' ';
-        if (out->length - line_start + spelling.length > SCREEN_WIDTH) {
+        AUTO_FREE char *spelling =
+            row->letter ? xasprintf("-%c", row->letter) : xasprintf("--%s", row->names[0]);
+        if (out->length - line_start + 1 + strlen(spelling) > SCREEN_WIDTH) {
             buffer_append_char(out, '\n');
             line_start = out->length;
         }
-        buffer_append(out, spelling.data, spelling.length);
+        buffer_printf(out, "%s%s", out->length == line_start ? "  " : " ", spelling);
     }
     if (out->length > line_start)
         buffer_append_char(out, '\n');
 }
 
-void help_render(struct buffer *out) {
-    buffer_append_text(out, introduction);
+struct buffer help_text(void) {
+    struct buffer out = {0};
+    buffer_append_text(&out, introduction);
     const struct option_row *end = option_rows + option_row_count;
     for (const struct option_row *row = option_rows; row < end;) {
-        buffer_printf(out, "\n%s:\n", row->group);
+        buffer_printf(&out, "\n%s:\n", row->group);
         const struct option_row *first = ++row;
         for (; row < end && !row->group; row++)
-            if (row->help)
-                append_described(out, row);
-        append_rare(out, first, row);
+            if (!row->rare)
+                append_described(&out, row);
+        append_rare(&out, first, row);
     }
-    buffer_append_text(out, "\nOptions without a description mean what they do in strace.\n");
+    buffer_append_text(&out, "\n`man trapline` describes every option.\n");
+    return out;
 }
 
-void version_render(struct buffer *out) {
-    buffer_append_text(out, "trapline " TRAPLINE_VERSION "\n");
+struct buffer version_text(void) {
+    struct buffer out = {0};
+    buffer_append_text(&out, "trapline " TRAPLINE_VERSION "\n");
+    return out;
 }

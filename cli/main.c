@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static int print_text(void (*render)(struct buffer *out)) {
-    struct writer writer = {.fd = STDOUT_FILENO, .name = "standard output"};
-    render(&writer.buffer);
+// Takes the text over.
+static int print_text(struct buffer text) {
+    struct writer writer = {.fd = STDOUT_FILENO, .name = "standard output", .buffer = text};
     return writer_close(&writer) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -38,7 +38,7 @@ int main(int argc, char **argv) {
     if (!settings_read(&settings, argc, argv, &error))
         return refuse(&error);
     if (settings.show_help || settings.show_version)
-        return print_text(settings.show_help ? help_render : version_render);
+        return print_text(settings.show_help ? help_text() : version_text());
 
     struct destination destination;
     if (!destination_open(&destination, &settings, &error))

@@ -12,7 +12,7 @@ enum { MAX_STRING_LIMIT = (1 << 30) - 1, MAX_RESULT_COLUMN = 1 << 16 };
 
 enum { QUIET_ATTACHING = QUIET_ATTACH | QUIET_CHILD_ATTACH };
 
-static const struct keyword precisions[] = {
+const struct keyword precision_keywords[] = {
     {"s", PRECISION_S}, {"ms", PRECISION_MS}, {"us", PRECISION_US}, {"ns", PRECISION_NS}, {0}};
 
 bool handle_output(struct settings *settings, const char *argument, struct error *error) {
@@ -20,24 +20,25 @@ bool handle_output(struct settings *settings, const char *argument, struct error
     return *argument || fail(error, "the file name is empty");
 }
 
+const struct keyword quiet_keywords[] = {
+    {"attach", QUIET_ATTACHING},
+    {"exit", QUIET_EXIT},
+    {"exits", QUIET_EXIT},
+    {"path-resolution", QUIET_PATH_RESOLUTION},
+    {"personality", QUIET_PERSONALITY},
+    {"thread-execve", QUIET_SUPERSEDED},
+    {"superseded", QUIET_SUPERSEDED},
+    {0},
+};
+
 bool handle_quiet(struct settings *settings, const char *argument, struct error *error) {
-    static const struct keyword messages[] = {
-        {"attach", QUIET_ATTACHING},
-        {"exit", QUIET_EXIT},
-        {"exits", QUIET_EXIT},
-        {"path-resolution", QUIET_PATH_RESOLUTION},
-        {"personality", QUIET_PERSONALITY},
-        {"thread-execve", QUIET_SUPERSEDED},
-        {"superseded", QUIET_SUPERSEDED},
-        {0},
-    };
     static const char *const levels[] = {"attach,personality", "attach,personality,exit", "all"};
     if (!argument) {
         argument = levels[MIN(settings->quiet_level, COUNT_OF(levels) - 1)];
         settings->quiet_level++;
     }
     settings->quiet_given = true;
-    return parse_keyword_set(argument, messages, &settings->text.quiet, error);
+    return parse_keyword_set(argument, quiet_keywords, &settings->text.quiet, error);
 }
 
 static bool parse_size(const char *text, uint32_t least, uint32_t most, uint32_t *size,
@@ -60,7 +61,7 @@ bool handle_string_limit(struct settings *settings, const char *argument, struct
 // Microseconds if `text` is NULL.
 static bool parse_precision(const char *text, enum precision *precision, struct error *error) {
     unsigned digits = PRECISION_US;
-    bool valid = !text || parse_keyword(text, precisions, &digits, error);
+    bool valid = !text || parse_keyword(text, precision_keywords, &digits, error);
     *precision = digits;
     return valid;
 }
@@ -69,17 +70,18 @@ static const char *after_prefix(const char *text, const char *prefix) {
     return strncasecmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
 
+const struct keyword clock_keywords[] = {
+    {"none", CLOCK_FORMAT_NONE}, {"time", CLOCK_FORMAT_TIME}, {"unix", CLOCK_FORMAT_UNIX}, {0}};
+
 // "[format:]FORMAT" or "[precision:]PRECISION"
 static bool parse_clock_part(void *context, const char *text, struct error *error) {
-    static const struct keyword formats[] = {
-        {"none", CLOCK_FORMAT_NONE}, {"time", CLOCK_FORMAT_TIME}, {"unix", CLOCK_FORMAT_UNIX}, {0}};
     struct text_options *options = context;
     const char *precision = after_prefix(text, "precision:");
-    if (precision || find_keyword(text, precisions))
+    if (precision || find_keyword(text, precision_keywords))
         return parse_precision(precision ? precision : text, &options->clock_precision, error);
     const char *format = after_prefix(text, "format:");
     unsigned value = 0;
-    bool valid = parse_keyword(format ? format : text, formats, &value, error);
+    bool valid = parse_keyword(format ? format : text, clock_keywords, &value, error);
     options->clock = value;
     return valid;
 }
@@ -130,14 +132,15 @@ bool handle_no_abbrev(struct settings *settings, UNUSED const char *argument, st
     return handle_abbrev(settings, "none", error);
 }
 
+const struct keyword hex_keywords[] = {{"none", HEX_NEVER},
+                                       {"non-ascii-chars", HEX_ESCAPES},
+                                       {"non-ascii", HEX_NON_ASCII_STRINGS},
+                                       {"all", HEX_ALL_STRINGS},
+                                       {0}};
+
 bool handle_strings_in_hex(struct settings *settings, const char *argument, struct error *error) {
-    static const struct keyword styles[] = {{"none", HEX_NEVER},
-                                            {"non-ascii-chars", HEX_ESCAPES},
-                                            {"non-ascii", HEX_NON_ASCII_STRINGS},
-                                            {"all", HEX_ALL_STRINGS},
-                                            {0}};
     unsigned style = HEX_ALL_STRINGS;
-    bool valid = !argument || parse_keyword(argument, styles, &style, error);
+    bool valid = !argument || parse_keyword(argument, hex_keywords, &style, error);
     settings->text.style.hex = style;
     return valid;
 }
@@ -146,27 +149,29 @@ bool handle_hex(struct settings *settings, UNUSED const char *argument, struct e
     return handle_strings_in_hex(settings, settings->hex_level++ ? "all" : "non-ascii", error);
 }
 
+const struct keyword constant_keywords[] = {
+    {"raw", CONSTANTS_RAW}, {"abbrev", CONSTANTS_NAMED}, {"verbose", CONSTANTS_VERBOSE}, {0}};
+
 bool handle_constant_style(struct settings *settings, const char *argument, struct error *error) {
-    static const struct keyword styles[] = {
-        {"raw", CONSTANTS_RAW}, {"abbrev", CONSTANTS_NAMED}, {"verbose", CONSTANTS_VERBOSE}, {0}};
     unsigned style = 0;
-    bool valid = parse_keyword(argument, styles, &style, error);
+    bool valid = parse_keyword(argument, constant_keywords, &style, error);
     settings->text.style.constants = style;
     return valid;
 }
 
+const struct keyword descriptor_keywords[] = {{"path", SHOW_PATH},
+                                              {"socket", SHOW_SOCKET},
+                                              {"dev", SHOW_DEVICE},
+                                              {"eventfd", SHOW_EVENTFD},
+                                              {"pidfd", SHOW_PIDFD},
+                                              {"signalfd", SHOW_SIGNALFD},
+                                              {0}};
+
 bool handle_decode_fds(struct settings *settings, const char *argument, struct error *error) {
-    static const struct keyword kinds[] = {{"path", SHOW_PATH},
-                                           {"socket", SHOW_SOCKET},
-                                           {"dev", SHOW_DEVICE},
-                                           {"eventfd", SHOW_EVENTFD},
-                                           {"pidfd", SHOW_PIDFD},
-                                           {"signalfd", SHOW_SIGNALFD},
-                                           {0}};
     if (!argument)
         argument = settings->descriptor_level++ ? "all" : "path";
     unsigned bits = 0;
-    bool valid = parse_keyword_set(argument, kinds, &bits, error);
+    bool valid = parse_keyword_set(argument, descriptor_keywords, &bits, error);
     settings->text.style.descriptors = (uint8_t)bits;
     return valid;
 }
@@ -195,10 +200,12 @@ static bool parse_identities(struct settings *settings, const char *text,
     return valid;
 }
 
+const struct keyword pid_keywords[] = {
+    {"comm", IDENTIFY_NAMES}, {"pidns", IDENTIFY_OUTER_PIDS}, {0}};
+
 bool handle_decode_pids(struct settings *settings, const char *argument, struct error *error) {
-    static const struct keyword kinds[] = {
-        {"comm", IDENTIFY_NAMES}, {"pidns", IDENTIFY_OUTER_PIDS}, {0}};
-    return parse_identities(settings, argument, kinds, IDENTIFY_NAMES | IDENTIFY_OUTER_PIDS, error);
+    return parse_identities(settings, argument, pid_keywords, IDENTIFY_NAMES | IDENTIFY_OUTER_PIDS,
+                            error);
 }
 
 bool handle_task_names(struct settings *settings, UNUSED const char *argument,
@@ -229,11 +236,12 @@ bool handle_frame_limit(struct settings *settings, const char *argument, struct 
     return parse_size(argument, 1, INT32_MAX, &settings->text.frame_limit, error);
 }
 
+const struct keyword colour_keywords[] = {
+    {"auto", COLOUR_AUTO}, {"always", COLOUR_ALWAYS}, {"never", COLOUR_NEVER}, {0}};
+
 bool handle_colour(struct settings *settings, const char *argument, struct error *error) {
-    static const struct keyword choices[] = {
-        {"auto", COLOUR_AUTO}, {"always", COLOUR_ALWAYS}, {"never", COLOUR_NEVER}, {0}};
     unsigned choice = COLOUR_AUTO;
-    bool valid = !argument || parse_keyword(argument, choices, &choice, error);
+    bool valid = !argument || parse_keyword(argument, colour_keywords, &choice, error);
     settings->colour = choice;
     return valid;
 }

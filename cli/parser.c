@@ -24,22 +24,38 @@ static bool apply(struct settings *settings, const struct option_row *row, const
     return true;
 }
 
+const struct option_row *option_by_letter(char letter) {
+    for (const struct option_row *row = option_rows; row < option_rows + option_row_count; row++)
+        if (row->letter == letter)
+            return row;
+    return NULL;
+}
+
+const struct option_row *option_by_qualifier(const char *name) {
+    for (const struct option_row *row = option_rows; row < option_rows + option_row_count; row++)
+        for (size_t i = 0; i < OPTION_MAX_QUALIFIERS && row->qualifiers[i]; i++)
+            if (strcmp(name, row->qualifiers[i]) == 0)
+                return row;
+    return NULL;
+}
+
+static bool reject_qualifier(const char *name, struct error *error) {
+    AUTO_FREE const char **known = NULL;
+    size_t count = 0;
+    for (const struct option_row *row = option_rows; row < option_rows + option_row_count; row++)
+        for (size_t i = 0; i < OPTION_MAX_QUALIFIERS && row->qualifiers[i]; i++)
+            APPEND(known, count, row->qualifiers[i]);
+    return fail_unknown(error, "qualifier", name, known, count);
+}
+
 bool handle_expression(struct settings *settings, const char *argument, struct error *error) {
     size_t length = strspn(argument, "abcdefghijklmnopqrstuvwxyz-");
     if (argument[length] != '=')
         return handle_trace(settings, argument, error);
 
     AUTO_FREE char *name = xstrndup(argument, length);
-    AUTO_FREE const char **known = NULL;
-    size_t count = 0;
-    for (const struct option_row *row = option_rows; row < option_rows + option_row_count; row++) {
-        for (size_t i = 0; i < OPTION_MAX_QUALIFIERS && row->qualifiers[i]; i++) {
-            if (strcmp(name, row->qualifiers[i]) == 0)
-                return apply(settings, row, argument + length + 1, error);
-            APPEND(known, count, row->qualifiers[i]);
-        }
-    }
-    return fail_unknown(error, "qualifier", name, known, count);
+    const struct option_row *row = option_by_qualifier(name);
+    return row ? apply(settings, row, argument + length + 1, error) : reject_qualifier(name, error);
 }
 
 static struct option *list_long_options(void) {
@@ -63,19 +79,15 @@ static char *list_letters(void) {
         if (!row->letter)
             continue;
         buffer_append_char(&letters, row->letter);
-        if (row->argument && !option_argument_is_optional(row))
+        if (option_needs_argument(row))
             buffer_append_char(&letters, ':');
     }
     return buffer_text(&letters);
 }
 
 static const struct option_row *row_for(int code) {
-    if (code >= FIRST_LONG_CODE)
-        return &option_rows[code - FIRST_LONG_CODE];
-    const struct option_row *row = option_rows;
-    while (row->letter != code)
-        row++;
-    return row;
+    return code < FIRST_LONG_CODE ? option_by_letter((char)code)
+                                  : &option_rows[code - FIRST_LONG_CODE];
 }
 
 static char *spell(int code) {

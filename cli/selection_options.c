@@ -60,13 +60,14 @@ bool handle_signal(struct settings *settings, const char *argument, struct error
     return valid;
 }
 
+// Every call that returns has a known result, so "unavailable" chooses none.
+const struct keyword status_keywords[] = {
+    {"successful", STATUS_SUCCESSFUL}, {"failed", STATUS_FAILED},     {"unavailable", 0},
+    {"unfinished", STATUS_UNFINISHED}, {"detached", STATUS_DETACHED}, {0}};
+
 bool handle_status(struct settings *settings, const char *argument, struct error *error) {
-    // Every call that returns has a known result, so "unavailable" chooses none.
-    static const struct keyword statuses[] = {
-        {"successful", STATUS_SUCCESSFUL}, {"failed", STATUS_FAILED},     {"unavailable", 0},
-        {"unfinished", STATUS_UNFINISHED}, {"detached", STATUS_DETACHED}, {0}};
     unsigned shown;
-    if (!parse_keyword_set(argument, statuses, &shown, error))
+    if (!parse_keyword_set(argument, status_keywords, &shown, error))
         return false;
     settings->selection.hidden_statuses = ~shown;
     return true;

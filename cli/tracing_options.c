@@ -32,14 +32,15 @@ bool handle_follow(struct settings *settings, UNUSED const char *argument,
     return true;
 }
 
+const struct keyword engine_keywords[] = {{"auto", ENGINE_AUTO},
+                                          {"patch", ENGINE_PATCH},
+                                          {"seccomp", ENGINE_SECCOMP},
+                                          {"ptrace", ENGINE_PTRACE},
+                                          {0}};
+
 bool handle_engine(struct settings *settings, const char *argument, struct error *error) {
-    static const struct keyword engines[] = {{"auto", ENGINE_AUTO},
-                                             {"patch", ENGINE_PATCH},
-                                             {"seccomp", ENGINE_SECCOMP},
-                                             {"ptrace", ENGINE_PTRACE},
-                                             {0}};
     unsigned engine;
-    if (!parse_keyword(argument, engines, &engine, error))
+    if (!parse_keyword(argument, engine_keywords, &engine, error))
         return false;
     settings->tracer.engine = engine;
     settings->engine_given = true;
@@ -59,14 +60,15 @@ bool handle_detach_on(struct settings *settings, const char *argument, struct er
     return true;
 }
 
+const struct keyword daemon_keywords[] = {{"grandchild", DAEMON_GRANDCHILD},
+                                          {"pgroup", DAEMON_PROCESS_GROUP},
+                                          {"pgrp", DAEMON_PROCESS_GROUP},
+                                          {"session", DAEMON_SESSION},
+                                          {0}};
+
 bool handle_daemonize(struct settings *settings, const char *argument, struct error *error) {
-    static const struct keyword modes[] = {{"grandchild", DAEMON_GRANDCHILD},
-                                           {"pgroup", DAEMON_PROCESS_GROUP},
-                                           {"pgrp", DAEMON_PROCESS_GROUP},
-                                           {"session", DAEMON_SESSION},
-                                           {0}};
     unsigned mode = settings->tracer.daemon + 1;
-    if (argument && !parse_keyword(argument, modes, &mode, error))
+    if (argument && !parse_keyword(argument, daemon_keywords, &mode, error))
         return false;
     if (mode > DAEMON_SESSION)
         return fail(error, "can be given three times at most");
@@ -74,20 +76,21 @@ bool handle_daemonize(struct settings *settings, const char *argument, struct er
     return true;
 }
 
+const struct keyword interruption_keywords[] = {
+    {"anywhere", INTERRUPTIBLE_ANYWHERE},
+    {"always", INTERRUPTIBLE_ANYWHERE},
+    {"1", INTERRUPTIBLE_ANYWHERE},
+    {"waiting", INTERRUPTIBLE_WAITING},
+    {"2", INTERRUPTIBLE_WAITING},
+    {"never", INTERRUPTIBLE_NEVER},
+    {"3", INTERRUPTIBLE_NEVER},
+    {"never_tstp", NEVER_STOPPED},
+    {"4", NEVER_STOPPED},
+    {0},
+};
+
 bool handle_interruptible(struct settings *settings, const char *argument, struct error *error) {
-    static const struct keyword levels[] = {
-        {"anywhere", INTERRUPTIBLE_ANYWHERE},
-        {"always", INTERRUPTIBLE_ANYWHERE},
-        {"1", INTERRUPTIBLE_ANYWHERE},
-        {"waiting", INTERRUPTIBLE_WAITING},
-        {"2", INTERRUPTIBLE_WAITING},
-        {"never", INTERRUPTIBLE_NEVER},
-        {"3", INTERRUPTIBLE_NEVER},
-        {"never_tstp", NEVER_STOPPED},
-        {"4", NEVER_STOPPED},
-        {0},
-    };
-    return parse_keyword(argument, levels, &settings->interruptible, error);
+    return parse_keyword(argument, interruption_keywords, &settings->interruptible, error);
 }
 
 bool handle_syscall_limit(struct settings *settings, const char *argument, struct error *error) {

@@ -69,8 +69,8 @@ refuses() {
 
 @test "help fits two screens and starts with examples" {
     run -0 "$TRAPLINE" --help
-    ((${#lines[@]} <= 80))
-    same "${lines[3]}" Examples:
+    (($(wc -l <<<"$output") <= 70))
+    same "${lines[2]}" Examples:
     same "$(awk 'length > 80' <<<"$output")" ""
     run -0 "$TRAPLINE" -V
     [[ $output == "trapline "[0-9]* ]]

@@ -1,9 +1,11 @@
-# make        builds build/trapline; honours CC, CPPFLAGS, CFLAGS, LDFLAGS and BUILD=dir
+# make        builds build/trapline and its manual; honours CC, CPPFLAGS, CFLAGS, LDFLAGS and BUILD=dir
 # make demo   traces and summarises a real command
 # make test   runs every suite, or those named by ONLY='name ...'
 # make lint   checks format, types and the direction of includes, in all files or in FILES='...'
 # make bench  times trapline beside STRACE=, on all workloads or on WORKLOAD='...' and MODE='...'
 # make soak   runs the long tests in tests/soak
+# make install, make uninstall   honour PREFIX and DESTDIR
+# make dist, make deb            leave a source tarball or a Debian package in build/
 # make format, make clean
 #
 # Sources, tests and test programs are found by wildcard.
@@ -22,7 +24,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS
 
 all: $(BUILD)/trapline
 
-include make/product.mk make/test.mk make/sanitize.mk make/lint.mk
+include make/product.mk make/install.mk make/test.mk make/sanitize.mk make/lint.mk
 
 demo:
 	@scripts/packages install build

@@ -9,6 +9,7 @@
 #include "tracer/report.h"
 #include "tracer/wait.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/ptrace.h>
@@ -222,6 +223,7 @@ struct thread *thread_executed(struct thread *leader, pid_t former_tid) {
         thread_end(leader,
                    (struct task_end){.reason = TASK_SUPERSEDED, .successor = &thread->task});
         wait_dequeue(thread);
+        assert(tracer->threads); // it still holds this thread
         HASH_DEL(tracer->threads, thread);
         thread->task.tid = pid;
         HASH_ADD_INT(tracer->threads, task.tid, thread);

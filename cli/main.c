@@ -1,4 +1,5 @@
 #include "cli/compare.h"
+#include "cli/completion.h"
 #include "cli/destination.h"
 #include "cli/options.h"
 #include "cli/repeat.h"
@@ -35,6 +36,9 @@ int main(int argc, char **argv) {
     static struct settings settings;
     struct error error;
     reserve_standard_descriptors();
+    // Not a row of the table, for what follows is an unfinished command line.
+    if (argc > 2 && strcmp(argv[1], "--complete") == 0)
+        return print_text(completion_text(argv + 2));
     if (!settings_read(&settings, argc, argv, &error))
         return refuse(&error);
     if (settings.show_help || settings.show_version)

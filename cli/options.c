@@ -1,5 +1,6 @@
-// Every option.
+// Every option. docs/trapline.1.scd describes each in full.
 #include "cli/handlers.h"
+#include "summary/report/export/export.h"
 #include "sweep/trial.h"
 
 #define FLAG(member) .flag = offsetof(struct settings, member)
@@ -107,7 +108,7 @@ const struct option_row option_rows[] = {
     {'c', {"summary-only"}, NULL, "a table of calls, errors and time; -C with the trace",
      FLAG(summary_only)},
     {0, {"by"}, "KEY,...", "totals by file, line, function, process, errno...",
-     .handle = handle_by},
+     handle_by, .keywords = group_key_keywords},
     {0, {"profile"}, NULL, "one screen that says why the program is slow", FLAG(summary.profile)},
     {0, {"budget"}, "LIMIT", "fail unless 'read<=20', 'fsync.time<1s', ... holds",
      handle_budget, .offers = OFFER_SYSCALLS},
@@ -117,9 +118,9 @@ const struct option_row option_rows[] = {
      .handle = handle_interval},
     {'C', {"summary"}, NULL, "the trace, and then the summary", FLAG(summary_beside), RARE},
     {'S', {"summary-sort-by"}, "KEY", "the column to sort by",
-     handle_sort_by, RARE},
+     handle_sort_by, .keywords = count_column_keywords, RARE},
     {'U', {"summary-columns"}, "LIST", "the columns of -c",
-     handle_summary_columns, RARE},
+     handle_summary_columns, .keywords = count_column_keywords, RARE},
     {'O', {"summary-syscall-overhead"}, "TIME", "take TIME off each call", handle_overhead, RARE},
     {'w', {"summary-wall-clock"}, NULL, "wall-clock times, as always", FLAG(wall_clock), RARE},
     {0, {"top"}, "N", "rows to show (default 20), or 'all'", handle_top, RARE},
@@ -157,9 +158,9 @@ const struct option_row option_rows[] = {
     {0, {"load"}, "FILE", "read a saved run in place of a command",
      handle_load, .offers = OFFER_FILES},
     {0, {"export"}, "FORMAT:FILE", "html, perfetto, folded, callgrind, dot or massif",
-     handle_export, .offers = OFFER_EXPORT},
+     handle_export, .offers = OFFER_EXPORT, .keywords = export_keywords},
     {0, {"weight"}, "WHAT", "what exports measure: time, calls or bytes",
-     .handle = handle_weight},
+     handle_weight, .keywords = weight_keywords},
 
     {.group = "The tracer"},
     {0, {"engine"}, "NAME", "auto, patch, seccomp or ptrace (or TRAPLINE_ENGINE)",

@@ -3,7 +3,7 @@
 #include "base/parse.h"
 #include "syscalls/call.h"
 
-static const struct keyword families[] = {{"@read", FAMILY_READ},     {"@write", FAMILY_WRITE},
+const struct keyword family_keywords[] = {{"@read", FAMILY_READ},     {"@write", FAMILY_WRITE},
                                           {"@open", FAMILY_OPEN},     {"@sync", FAMILY_SYNC},
                                           {"@memory", FAMILY_MEMORY}, {0}};
 
@@ -54,7 +54,7 @@ static bool expand(void *context, const char *item, struct error *error) {
         buffer_printf(&expansion->names, "%s,", item);
         return true;
     }
-    if (!parse_keyword(item, families, &family, error))
+    if (!parse_keyword(item, family_keywords, &family, error))
         return false;
     expansion->seen |= 1U << family;
     for (enum syscall_id id = 0; id < SYSCALL_UNKNOWN; id++)

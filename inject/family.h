@@ -2,10 +2,13 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/parse.h"
 #include "syscalls/event.h"
 #include "syscalls/set.h"
 
 enum family { FAMILY_NONE, FAMILY_READ, FAMILY_WRITE, FAMILY_OPEN, FAMILY_SYNC, FAMILY_MEMORY };
+
+extern const struct keyword family_keywords[];
 
 // A call that copies between descriptors is in both FAMILY_READ and FAMILY_WRITE.
 bool family_has(enum family family, const struct syscall *syscall);

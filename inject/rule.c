@@ -233,6 +233,13 @@ static const struct key {
     {"site", parse_site, .in_fault = true},
 };
 
+const char *inject_key_name(size_t index, enum inject_syntax syntax) {
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if ((syntax == SYNTAX_INJECT || keys[i].in_fault) && index-- == 0)
+            return keys[i].name;
+    return NULL;
+}
+
 static size_t value_length(const char *value, bool with_colons) {
     size_t length = strcspn(value, ":");
     while (with_colons && value[length]) {

@@ -26,6 +26,9 @@ enum inject_syntax {
     SYNTAX_FAULT, // error= is the only effect, and is ENOSYS unless given
 };
 
+// The keys that this syntax allows, counted from 0; NULL after the last.
+const char *inject_key_name(size_t index, enum inject_syntax syntax);
+
 // "SET[:KEY=VALUE]...". After a failure there is nothing to free.
 bool inject_rule_parse(struct inject_rule *rule, const char *text, enum inject_syntax syntax,
                        struct error *error);

@@ -9,6 +9,8 @@ RELEASE := trapline-$(VERSION)
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
 DOCDIR ?= $(PREFIX)/share/doc/trapline
+BASHDIR ?= $(PREFIX)/share/bash-completion/completions
+ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
 
 BINARY := $(BUILD)/trapline
 PAGES := $(wildcard docs/*.md docs/*.png docs/*.scd)
@@ -21,10 +23,13 @@ $(BUILD)/trapline.1: docs/trapline.1.scd | $(BUILD)/libraries-found
 install: $(BINARY) $(BUILD)/trapline.1
 	install -D -m 755 $(BINARY) "$(DESTDIR)$(BINDIR)/trapline"
 	install -D -m 644 $(BUILD)/trapline.1 "$(DESTDIR)$(MANDIR)/man1/trapline.1"
+	install -D -m 644 packaging/completions/trapline.bash "$(DESTDIR)$(BASHDIR)/trapline"
+	install -D -m 644 packaging/completions/trapline.zsh "$(DESTDIR)$(ZSHDIR)/_trapline"
 	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)" $(PAGES)
 
 uninstall:
 	rm -f "$(DESTDIR)$(BINDIR)/trapline" "$(DESTDIR)$(MANDIR)/man1/trapline.1" \
+		"$(DESTDIR)$(BASHDIR)/trapline" "$(DESTDIR)$(ZSHDIR)/_trapline" \
 		$(PAGES:docs/%="$(DESTDIR)$(DOCDIR)/%")
 	[ ! -d "$(DESTDIR)$(DOCDIR)" ] || rmdir --ignore-fail-on-non-empty "$(DESTDIR)$(DOCDIR)"
 
@@ -44,5 +49,5 @@ deb:
 	@scripts/packages install build deb
 	rm -rf $(BUILD)/deb
 	@+$(SUBMAKE) install BINARY=$(BUILD)/trapline-shared DESTDIR=$(BUILD)/deb/debian/trapline \
-		PREFIX=/usr
+		PREFIX=/usr ZSHDIR=/usr/share/zsh/vendor-completions
 	packaging/debian/build $(BUILD)/deb $(VERSION)

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 // In the order of the enum.
-static const struct keyword key_names[] = {
+const struct keyword group_key_keywords[] = {
     {"syscall", GROUP_SYSCALL}, {"file", GROUP_FILE},
     {"process", GROUP_PROCESS}, {"thread", GROUP_THREAD},
     {"errno", GROUP_ERRNO},     {"function", GROUP_FUNCTION},
@@ -19,7 +19,7 @@ const struct grouping grouping_by_syscall = {{GROUP_SYSCALL}, 1};
 const struct grouping grouping_by_operation = {{GROUP_SYSCALL, GROUP_FILE, GROUP_LINE}, 3};
 
 const char *group_key_name(enum group_key key) {
-    return key_names[key].name;
+    return group_key_keywords[key].name;
 }
 
 // `count` if it is absent.
@@ -33,7 +33,7 @@ static size_t position_of(const struct grouping *grouping, enum group_key key) {
 static bool add_key(void *context, const char *text, struct error *error) {
     struct grouping *grouping = context;
     unsigned key;
-    if (!parse_keyword(text, key_names, &key, error))
+    if (!parse_keyword(text, group_key_keywords, &key, error))
         return false;
     if (position_of(grouping, key) < grouping->count)
         return fail(error, "the key '%s' is given twice", group_key_name(key));

@@ -1,7 +1,7 @@
 // Totals for each file, line, process and so on: the figures behind --by.
 #pragma once
 
-#include "base/diag.h"
+#include "base/parse.h"
 #include "summary/histogram.h"
 #include "summary/labels.h"
 
@@ -17,6 +17,8 @@ enum group_key {
     GROUP_STACK,
     GROUP_KEY_COUNT,
 };
+
+extern const struct keyword group_key_keywords[];
 
 struct grouping {
     enum group_key keys[GROUP_KEY_COUNT];

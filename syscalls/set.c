@@ -101,14 +101,20 @@ static void select_word(struct selection *selection, const char *word) {
     }
 }
 
+const char *syscall_set_word(size_t index) {
+    if (index-- == 0)
+        return "all";
+    if (index < SYSCALL_UNKNOWN)
+        return syscall_by_id((enum syscall_id)index)->name;
+    index -= SYSCALL_UNKNOWN;
+    return index < COUNT_OF(classes) ? classes[index].name : NULL;
+}
+
 static bool refuse(const char *word, const char *abi, struct error *error) {
-    const char *names[SYSCALL_UNKNOWN + COUNT_OF(classes) + 1] = {"all"};
-    size_t count = 1;
-    for (enum syscall_id id = 0; id < SYSCALL_UNKNOWN; id++)
-        names[count++] = syscall_by_id(id)->name;
-    for (size_t i = 0; i < COUNT_OF(classes); i++)
-        names[count++] = classes[i].name;
-    const char *nearest = *word == '/' ? NULL : nearest_name(word, names, count);
+    const char *names[1 + SYSCALL_UNKNOWN + COUNT_OF(classes)];
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        names[i] = syscall_set_word(i);
+    const char *nearest = *word == '/' ? NULL : nearest_name(word, names, COUNT_OF(names));
     if (!nearest)
         return fail(error, "invalid system call '%s'", word);
     if (abi && strcmp(nearest, word) == 0)

@@ -22,7 +22,8 @@ does_main_job() {
 @test "make install honours PREFIX and DESTDIR, and make uninstall undoes it" {
     local stage="$PWD/a stage"
     run_make install PREFIX=/opt/t DESTDIR="$stage"
-    same "$(files_in "$stage/opt/t")" "./bin/trapline ./share/man/man1/trapline.1"
+    same "$(files_in "$stage/opt/t")" "./bin/trapline ./share/bash-completion/completions/trapline \
+./share/man/man1/trapline.1 ./share/zsh/site-functions/_trapline"
     grep -q '^.SH EXIT STATUS' "$stage/opt/t/share/man/man1/trapline.1"
     [[ -s $stage/opt/t/share/doc/trapline/faults.md ]]
     does_main_job "$stage/opt/t/bin/trapline"
@@ -37,7 +38,8 @@ does_main_job() {
     version=$("$TRAPLINE" -V)
     package=$BUILD/${version/ /_}_amd64.deb
     dpkg-deb --extract "$package" root
-    same "$(files_in root/usr)" "./bin/trapline ./share/man/man1/trapline.1.gz"
+    same "$(files_in root/usr)" "./bin/trapline ./share/bash-completion/completions/trapline \
+./share/man/man1/trapline.1.gz ./share/zsh/vendor-completions/_trapline"
     grep -q libiberty root/usr/share/doc/trapline/copyright
     does_main_job root/usr/bin/trapline
 

@@ -33,7 +33,7 @@ static const struct column {
     [COUNT_COLUMN_NONE] = {.figure = NO_FIGURE},
 };
 
-static const struct keyword column_names[] = {
+const struct keyword count_column_keywords[] = {
     {"time", COUNT_COLUMN_PERCENT},
     {"time-percent", COUNT_COLUMN_PERCENT},
     {"total-time", COUNT_COLUMN_TOTAL},
@@ -78,7 +78,7 @@ static bool parse_column(const char *text, enum count_column *column, struct err
     for (char *at = name; (at = strchr(at, '_'));)
         *at = '-';
     unsigned value = 0;
-    bool known = parse_keyword(name, column_names, &value, error);
+    bool known = parse_keyword(name, count_column_keywords, &value, error);
     *column = value;
     return known;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/diag.h"
+#include "base/parse.h"
 #include "summary/counts.h"
 
 enum count_column {
@@ -22,6 +22,8 @@ enum count_column {
 };
 
 // Zero-initialised, it is the usual table.
+extern const struct keyword count_column_keywords[];
+
 struct count_layout {
     enum count_column sort_key;
     enum count_column columns[COUNT_COLUMN_NONE];

@@ -13,16 +13,16 @@ static const struct format *const formats[] = {
     [EXPORT_DOT] = &dot_format,       [EXPORT_MASSIF] = &massif_format,
 };
 
-static const struct keyword format_names[] = {{"html", EXPORT_HTML},
-                                              {"perfetto", EXPORT_PERFETTO},
-                                              {"folded", EXPORT_FOLDED},
-                                              {"callgrind", EXPORT_CALLGRIND},
-                                              {"dot", EXPORT_DOT},
-                                              {"massif", EXPORT_MASSIF},
-                                              {0}};
+const struct keyword export_keywords[] = {{"html", EXPORT_HTML},
+                                          {"perfetto", EXPORT_PERFETTO},
+                                          {"folded", EXPORT_FOLDED},
+                                          {"callgrind", EXPORT_CALLGRIND},
+                                          {"dot", EXPORT_DOT},
+                                          {"massif", EXPORT_MASSIF},
+                                          {0}};
 
 // In the order of the enum.
-static const struct keyword weight_names[] = {
+const struct keyword weight_keywords[] = {
     {"time", WEIGHT_TIME}, {"calls", WEIGHT_CALLS}, {"bytes", WEIGHT_BYTES}, {0}};
 
 bool export_parse(struct export_request *request, const char *text, struct error *error) {
@@ -31,20 +31,20 @@ bool export_parse(struct export_request *request, const char *text, struct error
         return fail(error, "'%s' is not FORMAT:FILE, as in html:run.html", text);
     AUTO_FREE char *name = xstrndup(text, (size_t)(colon - text));
     unsigned format = 0;
-    bool valid = parse_keyword(name, format_names, &format, error);
+    bool valid = parse_keyword(name, export_keywords, &format, error);
     *request = (struct export_request){format, colon + 1};
     return valid;
 }
 
 bool weight_parse(enum weight *weight, const char *text, struct error *error) {
     unsigned value = 0;
-    bool valid = parse_keyword(text, weight_names, &value, error);
+    bool valid = parse_keyword(text, weight_keywords, &value, error);
     *weight = value;
     return valid;
 }
 
 const char *weight_name(enum weight weight) {
-    return weight_names[weight].name;
+    return weight_keywords[weight].name;
 }
 
 bool export_is_weighted(enum export_format format) {

@@ -1,7 +1,7 @@
 // A run in the formats of other tools, or as a web page.
 #pragma once
 
-#include "base/diag.h"
+#include "base/parse.h"
 #include "output/text_call.h"
 
 enum export_format {
@@ -14,6 +14,8 @@ enum export_format {
 };
 
 enum weight { WEIGHT_TIME, WEIGHT_CALLS, WEIGHT_BYTES };
+
+extern const struct keyword export_keywords[], weight_keywords[];
 
 struct export_request {
     enum export_format format;

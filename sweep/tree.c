@@ -129,17 +129,17 @@ bool tree_copy(const struct tree *tree, const char *target, struct error *error)
         const struct tree_entry *entry = &tree->entries[i];
         const struct timespec times[] = {entry->status.st_atim, entry->status.st_mtim};
         utimensat(to, entry->name, times, AT_SYMLINK_NOFOLLOW);
-        if (S_ISDIR(entry->status.st_mode))
-            fchmodat(to, entry->name, entry->status.st_mode & ALLPERMS, 0);
+        if (S_ISDIR(entry->status.st_mode) &&
+            fchmodat(to, entry->name, entry->status.st_mode & ALLPERMS, 0))
+            return fail(error, "cannot copy %s to %s: %s", entry->name, target, strerror(errno));
     }
     return true;
 }
 
 // By descriptor, so that no depth makes a path too long.
 static void remove_at(int parent, const char *name) {
-    if (unlinkat(parent, name, 0) == 0 || errno != EISDIR)
+    if (unlinkat(parent, name, 0) == 0 || errno != EISDIR || fchmodat(parent, name, S_IRWXU, 0))
         return;
-    fchmodat(parent, name, S_IRWXU, 0);
     DIR *directory =
         fdopendir(openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
     for (const struct dirent *entry; directory && (entry = readdir(directory));)

@@ -1,12 +1,11 @@
 // The front process: it stands in for the command towards the shell, so that the tracer is free to
 // outlive it.
 #include "base/diag.h"
+#include "tracer/inherited.h"
 #include "tracer/launch.h"
 #include "tracer/link.h"
 #include "tracer/run.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,25 +21,6 @@ void link_signals(sigset_t *set) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         sigdelset(set, faults[i]);
-}
-
-void release_inherited_descriptors(bool keep_stderr, int keep) {
-    DIR *directory = opendir("/proc/self/fd");
-    if (!directory)
-        return;
-    int null = open("/dev/null", O_RDWR | O_CLOEXEC);
-    for (const struct dirent *entry; (entry = readdir(directory));) {
-        char *end;
-        int fd = (int)strtol(entry->d_name, &end, 10);
-        if (*end || fd == keep || (keep_stderr && fd == STDERR_FILENO) || fcntl(fd, F_GETFD))
-            continue;
-        if (fd <= STDERR_FILENO)
-            dup2(null, fd);
-        else
-            close(fd);
-    }
-    close(null);
-    closedir(directory);
 }
 
 // Lets a blocked signal take effect, unless `wanted` no longer names it. A SIGCONT that comes after

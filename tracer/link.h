@@ -25,6 +25,3 @@ static inline uint64_t signal_bit(int number) {
 
 // The signals that both processes block, and take when it suits them.
 void link_signals(sigset_t *set);
-
-// Lets go of descriptors that the command inherited too, so that closing them is up to it.
-void release_inherited_descriptors(bool keep_stderr, int keep);

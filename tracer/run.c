@@ -4,6 +4,7 @@
 #include "base/diag.h"
 #include "tracer/attach.h"
 #include "tracer/identities.h"
+#include "tracer/inherited.h"
 #include "tracer/job.h"
 #include "tracer/loop.h"
 #include "tracer/observe.h"

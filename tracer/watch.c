@@ -2,9 +2,9 @@
 
 #include "base/alloc.h"
 #include "tracer/arch/x86_64/stop_rules.h"
+#include "tracer/inherited.h"
 #include "tracer/restart.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <linux/seccomp.h>
 #include <sched.h>
@@ -67,22 +67,6 @@ static bool is_unrecordable(enum syscall_id id) {
            ARCH_IS_UNRECORDABLE(id);
 }
 
-static bool is_inherited(const struct stat *file) {
-    DIR *directory = opendir("/proc/self/fd");
-    if (!directory)
-        return true;
-    bool found = false;
-    for (const struct dirent *entry; !found && (entry = readdir(directory));) {
-        char *end;
-        int fd = (int)strtol(entry->d_name, &end, 10);
-        struct stat other;
-        found = !*end && fcntl(fd, F_GETFD) == 0 && fstat(fd, &other) == 0 &&
-                other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-    }
-    closedir(directory);
-    return found;
-}
-
 static bool shares_trace_file(struct watch *watch, int fd) {
     struct stat file;
     if (fd < 0 || fstat(fd, &file))
@@ -91,7 +75,7 @@ static bool shares_trace_file(struct watch *watch, int fd) {
     watch->trace_inode = file.st_ino;
     if (S_ISCHR(file.st_mode))
         return watch->trace_is_terminal = isatty(fd);
-    return fcntl(fd, F_GETFD) == 0 || is_inherited(&file);
+    return fcntl(fd, F_GETFD) == 0 || is_inherited_file(&file);
 }
 
 static struct call_watch describe(const struct tracer_config *config, const struct syscall *syscall,

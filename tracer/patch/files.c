@@ -19,13 +19,9 @@ struct code_file *code_file_get(struct fast_path *fast, const struct stat *statu
     return file;
 }
 
-static uint64_t page_start(uint64_t offset) {
-    return offset - offset % RECORDER_PAGE;
-}
-
 static struct code_page *find_page(const struct code_file *file, uint64_t offset) {
     for (size_t i = 0; i < file->page_count; i++)
-        if (file->pages[i].offset == page_start(offset))
+        if (file->pages[i].offset == page_of(offset))
             return &file->pages[i];
     return NULL;
 }
@@ -36,16 +32,16 @@ bool code_file_knows(const struct code_file *file, uint64_t offset) {
 
 static void add_page(struct code_file *file, uint64_t offset, struct patch_sites sites) {
     APPEND(file->pages, file->page_count,
-           (struct code_page){page_start(offset), sites, xcalloc(sites.count, sizeof(bool))});
+           (struct code_page){page_of(offset), sites, xcalloc(sites.count, sizeof(bool))});
     file->has_sites |= sites.count != 0;
 }
 
 // A page that is known keeps its sites, since some may have been patched.
 static void add_other_pages(struct code_file *file, struct patch_sites all) {
     for (size_t i = 0; i < all.count;) {
-        uint64_t offset = page_start(all.items[i].call_offset);
+        uint64_t offset = page_of(all.items[i].call_offset);
         struct patch_sites sites = {0};
-        for (; i < all.count && page_start(all.items[i].call_offset) == offset; i++)
+        for (; i < all.count && page_of(all.items[i].call_offset) == offset; i++)
             APPEND(sites.items, sites.count, all.items[i]);
         if (find_page(file, offset))
             free(sites.items);
@@ -66,7 +62,7 @@ void code_file_analyse(struct code_file *file, int fd, uint64_t offset) {
     if (offset == WHOLE_FILE)
         add_other_pages(file, patch_find_sites(fd));
     else
-        add_page(file, offset, patch_find_page_sites(fd, page_start(offset)));
+        add_page(file, offset, patch_find_page_sites(fd, page_of(offset)));
 }
 
 bool code_file_mark_used(struct code_file *file, uint64_t call_offset) {

@@ -120,10 +120,6 @@ struct page {
     uint8_t bytes[RECORDER_PAGE];
 };
 
-static uint64_t page_of(uint64_t address) {
-    return address - address % RECORDER_PAGE;
-}
-
 static bool read_page(const struct thread *thread, uint64_t address, struct page *page) {
     page->address = page_of(address);
     return thread_peek(thread, page->address, page->bytes, RECORDER_PAGE) == RECORDER_PAGE;

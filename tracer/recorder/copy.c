@@ -10,10 +10,6 @@ enum { KERNEL_SIGSET_SIZE = 8, NO_SUCH_MASK_OPERATION = -1 };
 
 typedef uint64_t __attribute__((aligned(1), may_alias)) loose_word;
 
-static uint64_t page_of(uint64_t address) {
-    return address & ~(uint64_t)(RECORDER_PAGE - 1);
-}
-
 bool page_is_readable(struct writer *writer, uint64_t address) {
     uint64_t page = page_of(address);
     if (writer->readable_page == page + 1)

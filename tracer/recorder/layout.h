@@ -25,6 +25,10 @@ enum {
 #define ARENA_BASE ((uint64_t)RECORDER_BASE + 0x200000)
 #define RECORDER_END ((uint64_t)RECORDER_BASE + 0x100000000)
 
+static inline uint64_t page_of(uint64_t address) {
+    return address & ~(uint64_t)(RECORDER_PAGE - 1);
+}
+
 enum route_action {
     ROUTE_DECLINE, // the stub makes the call, in sight of the filter
     ROUTE_PASS,    // through the gate, unrecorded

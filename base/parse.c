@@ -51,10 +51,8 @@ const struct keyword *find_keyword(const char *text, const struct keyword *keywo
 
 bool fail_unknown(struct error *error, const char *kind, const char *word, const char *const *names,
                   size_t count) {
-    const char *nearest = nearest_name(word, names, count);
-    if (nearest)
-        return fail(error, "unknown %s '%s'; did you mean '%s'?", kind, word, nearest);
-    return fail(error, "unknown %s '%s'", kind, word);
+    AUTO_FREE char *problem = xasprintf("unknown %s", kind);
+    return fail_suggesting(error, problem, word, nearest_name(word, names, count));
 }
 
 bool parse_keyword(const char *text, const struct keyword *keywords, unsigned *value,

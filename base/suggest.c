@@ -45,3 +45,10 @@ const char *nearest_name(const char *word, const char *const *names, size_t coun
     }
     return nearest;
 }
+
+bool fail_suggesting(struct error *error, const char *problem, const char *word,
+                     const char *nearest) {
+    if (nearest)
+        return fail(error, "%s '%s'; did you mean '%s'?", problem, word, nearest);
+    return fail(error, "%s '%s'", problem, word);
+}

@@ -151,6 +151,17 @@ const char *fetch_earlier(struct decoder *decoder, uint64_t address, size_t size
     return if_whole(fetch_in(decoder, PHASE_ENTRY, address, 0, size), size);
 }
 
+const char *fetch_given(struct decoder *decoder, uint64_t address, size_t size) {
+    const char *data = fetch_earlier(decoder, address, size);
+    if (!data)
+        emit_address(decoder, address);
+    return data;
+}
+
+const char *fetch_returned(struct decoder *decoder, uint64_t address, size_t size) {
+    return succeeded(decoder) ? fetch(decoder, address, size) : NULL;
+}
+
 uint64_t fetch_anchor(const struct decoder *decoder, uint64_t past_stack_pointer) {
     if (decoder->recording)
         return decoder->recording->memory->stack_pointer + past_stack_pointer;

@@ -164,23 +164,12 @@ void decode_pointee(struct decoder *decoder, const struct type *type, uint64_t a
 }
 
 static void decode_array_start(struct decoder *decoder, const struct type *type, uint64_t address,
-                               uint64_t count, size_t shown) {
-    size_t size = type_size(type, decoder->call->abi);
-    // One element past the last that is shown tells whether the array goes on.
-    size_t wanted = MIN(count, shown + 1);
-    struct bytes bytes = fetch_some(decoder, address, wanted * size);
-    size_t readable = bytes.size / size;
-    if (!address || (count && !readable)) {
-        emit_address(decoder, address);
+                               uint64_t count, size_t limit) {
+    struct array array;
+    if (!open_array(decoder, &array, address, type_size(type, decoder->call->abi), count, limit))
         return;
-    }
-    emit_mark(decoder, VALUE_ARRAY);
-    decode_elements(decoder, type, bytes.data, MIN(readable, shown));
-    if (readable < wanted)
-        emit_unreadable_rest(decoder, address + readable * size);
-    else if (shown < count)
-        emit_mark(decoder, VALUE_MORE);
-    emit_mark(decoder, VALUE_END);
+    decode_elements(decoder, type, array.data, array.shown);
+    close_array(decoder, &array);
 }
 
 void decode_array(struct decoder *decoder, const struct type *type, uint64_t address,
@@ -190,22 +179,23 @@ void decode_array(struct decoder *decoder, const struct type *type, uint64_t add
                        whole ? INT32_MAX : decoder->options.string_limit);
 }
 
-// `[128]`, or `[128 => 16]` if the call changed it.
-static void decode_updated(struct decoder *decoder, const struct type *type, uint64_t address) {
-    size_t size = type_size(type, decoder->call->abi);
-    const char *before = fetch_earlier(decoder, address, size);
-    if (!before) {
-        emit_address(decoder, address);
-        return;
-    }
+void decode_update(struct decoder *decoder, const struct type *type, const char *before,
+                   const char *after) {
     emit_mark(decoder, VALUE_POINTEE);
     decode_object(decoder, type, before);
-    const char *after = succeeded(decoder) ? fetch(decoder, address, size) : NULL;
-    if (after && memcmp(before, after, size) != 0) {
+    if (after && memcmp(before, after, type_size(type, decoder->call->abi)) != 0) {
         emit_mark(decoder, VALUE_CHANGED);
         decode_object(decoder, type, after);
     }
     emit_mark(decoder, VALUE_END);
+}
+
+static void decode_updated_scalar(struct decoder *decoder, const struct type *type,
+                                  uint64_t address) {
+    size_t size = type_size(type, decoder->call->abi);
+    const char *before = fetch_given(decoder, address, size);
+    if (before)
+        decode_update(decoder, type, before, fetch_returned(decoder, address, size));
 }
 
 // The kernel writes no more than the caller offered, whatever length it reports.
@@ -237,7 +227,7 @@ static void decode_pointer_argument(struct decoder *decoder, const struct field 
     else if (field->count != COUNT_ONE && type->kind <= TYPE_RECORD)
         decode_array(decoder, type, address, count);
     else if (field->access == ACCESS_UPDATED && type->kind == TYPE_SCALAR)
-        decode_updated(decoder, type, address);
+        decode_updated_scalar(decoder, type, address);
     else
         decode_pointee(decoder, type, address, count);
 }

@@ -32,6 +32,10 @@ struct bytes fetch_terminated(struct decoder *decoder, uint64_t address, size_t 
 const char *fetch(struct decoder *decoder, uint64_t address, size_t size);
 // The same, as it was when the call was entered. Only for an argument that is UPDATED.
 const char *fetch_earlier(struct decoder *decoder, uint64_t address, size_t size);
+// As fetch_earlier, but emits the address if the range was unreadable.
+const char *fetch_given(struct decoder *decoder, uint64_t address, size_t size);
+// As fetch, but NULL unless the call succeeded.
+const char *fetch_returned(struct decoder *decoder, uint64_t address, size_t size);
 // While capturing, the stack pointer; afterwards, where the phase's first piece was read.
 uint64_t fetch_anchor(const struct decoder *decoder, uint64_t past_stack_pointer);
 
@@ -70,6 +74,14 @@ static inline struct call call_as_of(const struct call *call, enum phase phase) 
 }
 
 // These can serve as a field's `when` or `filled`.
+static inline bool always(UNUSED const struct decoder *decoder) {
+    return true;
+}
+
+static inline bool is_output(const struct decoder *decoder) {
+    return decoder->phase == PHASE_EXIT;
+}
+
 static inline bool succeeded(const struct decoder *decoder) {
     return decoder->call->outcome == CALL_RETURNED && call_errno(decoder->call) == 0;
 }
@@ -78,9 +90,9 @@ static inline bool returned_positive(const struct decoder *decoder) {
     return succeeded(decoder) && decoder->call->result > 0;
 }
 
-// Whether an array stops here, at the element with this index.
-static inline bool abbreviated_at(const struct decoder *decoder, uint64_t index) {
-    return !decoder->options.unabbreviated && index >= decoder->options.string_limit;
+// How many elements of an array are shown.
+static inline size_t element_limit(const struct decoder *decoder) {
+    return decoder->options.unabbreviated ? SIZE_MAX : decoder->options.string_limit;
 }
 
 // Values.
@@ -118,6 +130,43 @@ void emit_count_comment(struct decoder *decoder, uint64_t count, const char *nou
 // `... /* 0x7f0000001000 */`: the place where an array became unreadable.
 void emit_unreadable_rest(struct decoder *decoder, uint64_t address);
 
+// An array in the program's memory, of which the first elements are shown.
+struct array {
+    const char *data;
+    size_t shown;
+    uint64_t unreadable_at; // 0 unless memory ran out
+    bool goes_on;
+};
+
+// Fetches and opens it, to show `limit` elements at most. If none is readable, emits the address
+// instead and returns false.
+static inline bool open_array(struct decoder *decoder, struct array *array, uint64_t address,
+                              size_t element_size, uint64_t count, size_t limit) {
+    // One element past the last that is shown tells whether the array goes on.
+    size_t wanted = MIN(count, limit + 1);
+    struct bytes bytes = fetch_some(decoder, address, wanted * element_size);
+    size_t readable = bytes.size / element_size;
+    if (!address || (count && !readable)) {
+        emit_address(decoder, address);
+        return false;
+    }
+    *array =
+        (struct array){.data = bytes.data,
+                       .shown = MIN(readable, limit),
+                       .unreadable_at = readable < wanted ? address + readable * element_size : 0,
+                       .goes_on = limit < count};
+    emit_mark(decoder, VALUE_ARRAY);
+    return true;
+}
+
+static inline void close_array(struct decoder *decoder, const struct array *array) {
+    if (array->unreadable_at)
+        emit_unreadable_rest(decoder, array->unreadable_at);
+    else if (array->goes_on)
+        emit_mark(decoder, VALUE_MORE);
+    emit_mark(decoder, VALUE_END);
+}
+
 // Values of a described type.
 
 void decode_scalar(struct decoder *decoder, const struct type *type, uint64_t value);
@@ -133,5 +182,8 @@ void decode_pointee(struct decoder *decoder, const struct type *type, uint64_t a
                     uint64_t count);
 void decode_array(struct decoder *decoder, const struct type *type, uint64_t address,
                   uint64_t count);
+// `[128]`, or `[128 => 16]` if there is an `after` and it differs.
+void decode_update(struct decoder *decoder, const struct type *type, const char *before,
+                   const char *after);
 // The argument at which `arguments` stands, in the phase in which its memory counts.
 void decode_argument(struct decoder *decoder, const struct arguments *arguments);

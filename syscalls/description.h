@@ -103,21 +103,13 @@ extern const struct syscall described_unknown;
 #define SYSCALL(call, class_bits, ...)                                                             \
     const struct syscall described_##call = {                                                      \
         .name = #call, .id = SYSCALL_##call, .classes = (class_bits), __VA_ARGS__}
-#define UNDECODED(call, class_bits, arg_count)                                                     \
-    const struct syscall described_##call = {                                                      \
-        .name = #call, .id = SYSCALL_##call, .classes = (class_bits), RAW_ARGS(arg_count)}
-#define ARGS(...)                                                                                  \
-    .signature.args = (const struct field[]) {                                                     \
-        __VA_ARGS__, {                                                                             \
-            0                                                                                      \
-        }                                                                                          \
-    }
+#define ARGS(...) .signature.args = FIELDS(__VA_ARGS__)
 #define RAW_ARGS(arg_count) .signature.raw_count = (arg_count)
 #define RETURNS(result_type) .signature.result = &type_##result_type
 #define NOTE(hook) .signature.note = (hook)
 #define SWITCH(table) .signature.commands = &(table)
 #define LIKE(call) .borrowed = &described_##call.signature
-#define ON_32_LIKE(call) .borrowed32 = &described_##call.signature
+#define ARGS_ON_32(...) .borrowed32 = (&(const struct signature){.args = FIELDS(__VA_ARGS__)})
 #define FAILS(...)                                                                                 \
     .errors = (const uint8_t[]) {                                                                  \
         __VA_ARGS__, 0                                                                             \
@@ -137,6 +129,8 @@ extern const struct syscall described_unknown;
     { .name = #command, .value = (number), __VA_ARGS__ }
 
 // Fields.
+
+#define FIELDS(...) ((const struct field[]){__VA_ARGS__, {0}})
 #define ARG(label, of, ...)                                                                        \
     { .name = #label, .type = &type_##of, __VA_ARGS__ }
 #define IN(label, of, ...)                                                                         \
@@ -173,12 +167,7 @@ extern const struct syscall described_unknown;
         .kind = TYPE_BLOB, .size = most, .contents = (hook), __VA_ARGS__}
 #define POINTER(name, hook, ...)                                                                   \
     const struct type type_##name = {.kind = TYPE_POINTER, .follow = (hook), __VA_ARGS__}
-#define MEMBERS(...)                                                                               \
-    .members = (const struct field[]) {                                                            \
-        __VA_ARGS__, {                                                                             \
-            0                                                                                      \
-        }                                                                                          \
-    }
+#define MEMBERS(...) .members = FIELDS(__VA_ARGS__)
 #define STRUCT(name, bytes, ...)                                                                   \
     const struct type type_##name = {.kind = TYPE_STRUCT, .size = bytes, MEMBERS(__VA_ARGS__)}
 

@@ -1,11 +1,11 @@
 #include "syscalls/names.h"
 
+#include "base/parse.h"
 #include "base/suggest.h"
 #include "syscalls/event.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 // The kernel's own errors, from include/linux/errno.h. The C library knows none of them.
@@ -64,11 +64,10 @@ const char *errno_text(int number) {
 }
 
 // -1 unless the text is a decimal number of at most `limit`.
-static int parse_number(const char *text, int limit) {
-    if (!*text || text[strspn(text, "0123456789")])
-        return -1;
-    unsigned long number = strtoul(text, NULL, 10);
-    return number <= (unsigned long)limit ? (int)number : -1;
+static int find_number(const char *text, uint64_t limit) {
+    uint64_t number;
+    struct error ignored;
+    return parse_number(text, 0, limit, &number, &ignored) ? (int)number : -1;
 }
 
 static int find_name(const char *text, const char *const *names, size_t count) {
@@ -78,22 +77,17 @@ static int find_name(const char *text, const char *const *names, size_t count) {
     return -1;
 }
 
-static bool refuse(const char *what, const char *text, const char *nearest, struct error *error) {
-    if (nearest)
-        return fail(error, "invalid %s '%s'; did you mean '%s'?", what, text, nearest);
-    return fail(error, "invalid %s '%s'", what, text);
-}
-
 bool errno_parse(const char *text, int *number, struct error *error) {
     const char *names[NAMED_ERRNO_LIMIT];
     for (int i = 0; i < NAMED_ERRNO_LIMIT; i++)
         names[i] = errno_name(i);
-    int found = MAX(parse_number(text, MAX_ERRNO), find_name(text, names, COUNT_OF(names)));
+    int found = MAX(find_number(text, MAX_ERRNO), find_name(text, names, COUNT_OF(names)));
     for (size_t i = 0; i < COUNT_OF(errno_aliases); i++)
         if (strcasecmp(text, errno_aliases[i].name) == 0)
             found = errno_aliases[i].number;
     if (found <= 0)
-        return refuse("error", text, nearest_name(text, names, COUNT_OF(names)), error);
+        return fail_suggesting(error, "invalid error", text,
+                               nearest_name(text, names, COUNT_OF(names)));
     *number = found;
     return true;
 }
@@ -106,9 +100,10 @@ bool signal_parse(const char *text, int *number, struct error *error) {
     char full[32];
     snprintf(full, sizeof full, "%s%s", strncasecmp(text, "SIG", 3) == 0 ? "" : "SIG", text);
     int found =
-        MAX(parse_number(text, COUNT_OF(signals) - 1), find_name(full, signals, COUNT_OF(signals)));
+        MAX(find_number(text, COUNT_OF(signals) - 1), find_name(full, signals, COUNT_OF(signals)));
     if (found <= 0)
-        return refuse("signal", text, nearest_name(full, signals, COUNT_OF(signals)), error);
+        return fail_suggesting(error, "invalid signal", text,
+                               nearest_name(full, signals, COUNT_OF(signals)));
     *number = found;
     return true;
 }

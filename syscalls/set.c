@@ -1,6 +1,7 @@
 #include "syscalls/set.h"
 
 #include "base/alloc.h"
+#include "base/parse.h"
 #include "base/suggest.h"
 
 #include <regex.h>
@@ -115,17 +116,15 @@ static bool refuse(const char *word, const char *abi, struct error *error) {
     for (size_t i = 0; i < COUNT_OF(names); i++)
         names[i] = syscall_set_word(i);
     const char *nearest = *word == '/' ? NULL : nearest_name(word, names, COUNT_OF(names));
-    if (!nearest)
-        return fail(error, "invalid system call '%s'", word);
-    if (abi && strcmp(nearest, word) == 0)
+    if (abi && nearest && strcmp(nearest, word) == 0)
         return fail(error, "invalid system call '%s@%s': that ABI lacks it", word, abi);
-    return fail(error, "invalid system call '%s'; did you mean '%s'?", word, nearest);
+    return fail_suggesting(error, "invalid system call", word, nearest);
 }
 
-static bool add_item(struct syscall_set *set, char *item, struct error *error) {
+static bool add_item(void *set, const char *text, struct error *error) {
     struct selection selection = {.set = set, .last_abi = ABI_COUNT - 1};
-    bool optional = *item == '?';
-    item += strspn(item, "?");
+    bool optional = *text == '?';
+    AUTO_FREE char *item = xstrdup(text + strspn(text, "?"));
     char *abi = strrchr(item, '@');
     if (abi) {
         *abi++ = '\0';
@@ -152,16 +151,12 @@ static bool add_item(struct syscall_set *set, char *item, struct error *error) {
 
 bool syscall_set_parse(struct syscall_set *set, const char *text, struct error *error) {
     size_t negations = strspn(text, "!");
-    AUTO_FREE char *list = xstrdup(text + negations);
+    const char *list = text + negations;
     if (!list[strspn(list, ",")])
         return fail(error, "invalid system call '%s'", text);
     struct syscall_set parsed = {0};
-    if (strcmp(list, "none") != 0) {
-        char *rest = NULL;
-        for (char *item = strtok_r(list, ",", &rest); item; item = strtok_r(NULL, ",", &rest))
-            if (!add_item(&parsed, item, error))
-                return false;
-    }
+    if (strcmp(list, "none") != 0 && !parse_list(list, ",", add_item, &parsed, error))
+        return false;
     for (enum abi abi = 0; abi < ABI_COUNT; abi++)
         for (size_t number = 0; number <= SYSCALL_NUMBER_LIMIT; number++)
             set->members[abi][number] = parsed.members[abi][number] != (negations % 2 == 1);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
+TYPE(char, .size = 1, .radix = RADIX_SIGNED);
 TYPE(short, .size = 2, .radix = RADIX_SIGNED);
 TYPE(int, .size = 4, .radix = RADIX_SIGNED);
 TYPE(long, .size = LONG, .radix = RADIX_SIGNED);
@@ -21,6 +22,12 @@ TYPE(xint, .size = 4, .radix = RADIX_HEX);
 TYPE(xlong, .size = LONG, .radix = RADIX_HEX);
 TYPE(xint64, .size = 8, .radix = RADIX_HEX);
 TYPE(address, .size = LONG, .radix = RADIX_HEX, .value_kind = VALUE_ADDRESS);
+TYPE(address64, .size = 8, .radix = RADIX_HEX, .value_kind = VALUE_ADDRESS);
+
+static void decode_unextended(struct decoder *decoder, uint64_t number) {
+    emit_number(decoder, RADIX_SIGNED, number);
+}
+SCALAR(unextended_long, LONG, decode_unextended);
 
 #define DESCRIPTOR                                                                                 \
     .size = 4, .radix = RADIX_SIGNED, .value_kind = VALUE_DESCRIPTOR, .holds_descriptors = true

@@ -1,5 +1,5 @@
 // The older interface for asynchronous input and output.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/layouts.h"
 
 enum operation { READ, WRITE, POLL = 5, READ_VECTOR = 7, WRITE_VECTOR };
 enum { BLOCK_SIZE = 64, OPERATION_AT = 16, FLAGS_AT = 56, SIGNALS_FD = 1, HAS_PRIORITY = 2 };

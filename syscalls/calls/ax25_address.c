@@ -1,4 +1,5 @@
 // The addresses of amateur packet radio.
+#include "syscalls/calls/layouts.h"
 #include "syscalls/calls/network.h"
 
 // A call sign is six characters and a station number, each shifted left by one bit.

@@ -1,5 +1,6 @@
 // The ioctls of block devices.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/ioctl.h"
+#include "syscalls/calls/layouts.h"
 
 static ENUM(partitioning, 4, "BLKPG_???", NAMED(BLKPG_ADD_PARTITION, 1),
             NAMED(BLKPG_DEL_PARTITION, 2), NAMED(BLKPG_RESIZE_PARTITION, 3));

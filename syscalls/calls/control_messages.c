@@ -1,9 +1,12 @@
 // The control data of socket messages.
+#include "syscalls/calls/layouts.h"
 #include "syscalls/calls/network.h"
 
 #include <netinet/in.h>
 
 enum { LARGEST_CONTROL = 32768 };
+// Kinds of message that the C library's headers lack.
+enum { SECURITY_LABEL = 3, PEER_PIDFD = 4, SENT_PROTOCOL = 52 };
 
 static ENUM(socket_control, 4, "SCM_???", NAMED(SCM_RIGHTS, 1), NAMED(SCM_CREDENTIALS, 2),
             NAMED(SCM_SECURITY, 3), NAMED(SCM_PIDFD, 4), NAMED(SO_TIMESTAMP_OLD, 29),
@@ -36,12 +39,18 @@ static void decode_passed_descriptor(struct decoder *decoder, uint64_t fd) {
 }
 static SCALAR(passed_descriptor, 4, decode_passed_descriptor);
 
+// With another hint than the type's own for a number without a name.
+static void decode_hinted(struct decoder *decoder, const struct type *type, uint64_t value,
+                          const char *hint) {
+    if (constant_find(type->constants, value))
+        decode_scalar(decoder, type, value);
+    else
+        emit_unknown(decoder, value, hint);
+}
+
 static void decode_protocol(struct decoder *decoder, uint64_t protocol) {
     emit_mark(decoder, VALUE_POINTEE);
-    if (constant_find(type_ip_protocol.constants, protocol))
-        decode_scalar(decoder, &type_ip_protocol, protocol);
-    else
-        emit_unknown(decoder, protocol, "IP_???");
+    decode_hinted(decoder, &type_ip_protocol, protocol, "IP_???");
     emit_mark(decoder, VALUE_END);
 }
 static SCALAR(sent_protocol, 4, decode_protocol);
@@ -54,24 +63,24 @@ static const struct content {
 } contents[] = {
     {SOL_SOCKET, SCM_RIGHTS, MANY, &type_passed_descriptor},
     {SOL_SOCKET, SCM_CREDENTIALS, ONE, &type_ucred},
-    {SOL_SOCKET, 3, ONE, &type_security_label},
-    {SOL_SOCKET, 4, ONE, &type_passed_descriptor},
-    {SOL_SOCKET, 29, ONE_TIME, &type_timeval},
-    {SOL_SOCKET, 35, ONE_TIME, &type_timespec},
-    {SOL_SOCKET, 37, THREE_TIMES, &type_timespec},
-    {SOL_SOCKET, 63, ONE_TIME, &type_timeval64},
-    {SOL_SOCKET, 64, ONE_TIME, &type_timespec64},
-    {SOL_SOCKET, 65, THREE_TIMES, &type_timespec64},
+    {SOL_SOCKET, SECURITY_LABEL, ONE, &type_security_label},
+    {SOL_SOCKET, PEER_PIDFD, ONE, &type_passed_descriptor},
+    {SOL_SOCKET, SO_TIMESTAMP_OLD, ONE_TIME, &type_timeval},
+    {SOL_SOCKET, SO_TIMESTAMPNS_OLD, ONE_TIME, &type_timespec},
+    {SOL_SOCKET, SO_TIMESTAMPING_OLD, THREE_TIMES, &type_timespec},
+    {SOL_SOCKET, SO_TIMESTAMP_NEW, ONE_TIME, &type_timeval64},
+    {SOL_SOCKET, SO_TIMESTAMPNS_NEW, ONE_TIME, &type_timespec64},
+    {SOL_SOCKET, SO_TIMESTAMPING_NEW, THREE_TIMES, &type_timespec64},
     {IPPROTO_IP, IP_TOS, MANY, &type_xchar},
     {IPPROTO_IP, IP_TTL, MANY, &type_uint},
-    {IPPROTO_IP, 3, ONE, &type_security_label},
+    {IPPROTO_IP, SECURITY_LABEL, ONE, &type_security_label},
     {IPPROTO_IP, IP_RECVOPTS, MANY, &type_xchar},
     {IPPROTO_IP, IP_RETOPTS, MANY, &type_xchar},
     {IPPROTO_IP, IP_PKTINFO, ONE, &type_packet_info},
     {IPPROTO_IP, IP_RECVERR, ONE, &type_queued_error},
     {IPPROTO_IP, IP_ORIGDSTADDR, ONE, &type_destination},
     {IPPROTO_IP, IP_CHECKSUM, MANY, &type_uint},
-    {IPPROTO_IP, 52, ONE, &type_sent_protocol},
+    {IPPROTO_IP, SENT_PROTOCOL, ONE, &type_sent_protocol},
 };
 
 // False if the data is too short for it.
@@ -113,10 +122,7 @@ static void decode_control_message(struct decoder *decoder, const char *header, 
     emit_mark(decoder, VALUE_STRUCT);
     decode_member(decoder, "cmsg_len", &type_ulong, load_word(decoder, header, 0));
     label(decoder, "cmsg_level");
-    if (constant_find(type_socket_level.constants, level))
-        decode_scalar(decoder, &type_socket_level, level);
-    else
-        emit_unknown(decoder, level, "SOL_???");
+    decode_hinted(decoder, &type_socket_level, level, "SOL_???");
     decode_member(decoder, "cmsg_type", kinds, kind);
     if (data.size)
         decode_data(decoder, level, kind, data);

@@ -1,4 +1,5 @@
 // Users, groups and capabilities.
+#include "syscalls/calls/layouts.h"
 #include "syscalls/calls/spelling.h"
 
 enum { CAPABILITY_VERSION_2 = 0x20071026, CAPABILITY_VERSION_3 = 0x20080522, CAPABILITY_SETS = 3 };
@@ -55,7 +56,7 @@ static void follow_capabilities(struct decoder *decoder, uint64_t address, UNUSE
         uint64_t low = halves[0][i];
         uint64_t high = halves[1][i];
         label(decoder, sets[i]);
-        emit(decoder, &(struct value){.kind = VALUE_UNION, .number = high << 32 | low});
+        open_union(decoder, high << 32 | low);
         if (low || !high)
             decode_scalar(decoder, &type_low_capabilities, low);
         if (high)

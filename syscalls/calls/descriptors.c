@@ -1,5 +1,6 @@
 // Opening, copying and closing descriptors.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/layouts.h"
+#include "syscalls/calls/spelling.h"
 
 static bool second_creates(const struct decoder *decoder) {
     return open_flags_create(argument(decoder, 1));
@@ -34,7 +35,7 @@ static bool has_mode(const struct decoder *decoder) {
 static STRUCT(first_open_how, 24, MEMBER(flags, wide_open_flags, 0),
               MEMBER(mode, wide_permissions, 8, .when = has_mode),
               MEMBER(resolve, resolve_flags, 16));
-GROWING(open_how, first_open_how);
+GROWING(open_how, first_open_how, .plan = plan_growing);
 
 enum { HANDLE_HEADER = 8, LARGEST_HANDLE = 128 };
 

@@ -1,5 +1,6 @@
 // Listing directories.
-#include "syscalls/calls/files.h"
+#include "syscalls/decoder.h"
+#include "syscalls/types.h"
 
 static ENUM(entry_type, 1, "DT_???", NAMED(DT_UNKNOWN, 0), NAMED(DT_FIFO, 1), NAMED(DT_CHR, 2),
             NAMED(DT_DIR, 4), NAMED(DT_BLK, 6), NAMED(DT_REG, 8), NAMED(DT_LNK, 10),

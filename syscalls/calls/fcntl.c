@@ -1,5 +1,5 @@
 // Descriptor control and file locks.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/spelling.h"
 
 #include <signal.h>
 
@@ -15,8 +15,7 @@ static FLAGS(flock_operation, 4, "LOCK_???", NAMED(LOCK_SH, 0x1), NAMED(LOCK_EX,
     NAMED(F_RDLCK, 0), NAMED(F_WRLCK, 1), NAMED(F_UNLCK, 2), NAMED(F_EXLCK, 4), NAMED(F_SHLCK, 8)
 static ENUM(lock_type, 2, "F_???", LOCK_TYPES);
 static ENUM(lease, LONG, "F_???", LOCK_TYPES);
-static ENUM(lock_whence, 2, "SEEK_???", NAMED(SEEK_SET, 0), NAMED(SEEK_CUR, 1), NAMED(SEEK_END, 2),
-            NAMED(SEEK_DATA, 3), NAMED(SEEK_HOLE, 4));
+RESIZED(lock_whence, whence, 2);
 
 static FLAGS(directory_events, LONG, "DN_???", NAMED(DN_ACCESS, 0x1), NAMED(DN_MODIFY, 0x2),
              NAMED(DN_CREATE, 0x4), NAMED(DN_DELETE, 0x8), NAMED(DN_RENAME, 0x10),
@@ -37,12 +36,6 @@ static STRUCT(flock64, SIZES(32, 24), MEMBER(l_type, lock_type, 0),
 static STRUCT(flock, SIZES(32, 16), MEMBER(l_type, lock_type, 0), MEMBER(l_whence, lock_whence, 2),
               MEMBER(l_start, long, 8, .offset32 = 4), MEMBER(l_len, long, 16, .offset32 = 8),
               MEMBER(l_pid, pid, 24, .offset32 = 12, .when = is_output));
-
-// strace does not extend the sign of a 32-bit register here.
-static void decode_amount(struct decoder *decoder, uint64_t amount) {
-    emit_number(decoder, RADIX_SIGNED, amount);
-}
-static SCALAR(amount, LONG, decode_amount);
 
 static void note_fd_flags(struct decoder *decoder) {
     if (decoder->call->result)
@@ -77,7 +70,7 @@ static const struct commands fcntl_commands = {
     .selector = 1,
     .unknown = "F_???",
     RAW,
-    COMMANDS(COMMAND(F_DUPFD, 0, RETURNS(new_fd), ARGS(ARG(arg, amount))),
+    COMMANDS(COMMAND(F_DUPFD, 0, RETURNS(new_fd), ARGS(ARG(arg, unextended_long))),
              COMMAND(F_GETFD, 1, RETURNS(xlong), NOTE(note_fd_flags)),
              COMMAND(F_SETFD, 2, ARGS(ARG(arg, fd_flags))),
              COMMAND(F_GETFL, 3, RETURNS(xlong), NOTE(note_status_flags)),
@@ -103,9 +96,9 @@ static const struct commands fcntl_commands = {
              COMMAND(F_SET_FILE_RW_HINT, 1038, ARGS(IN(arg, write_hint))),
              COMMAND(F_GETDELEG, 1039, ARGS(OUT(arg, delegation))),
              COMMAND(F_SETDELEG, 1040, ARGS(IN(arg, delegation))),
-             COMMAND(F_DUPFD_CLOEXEC, 1030, RETURNS(new_fd), ARGS(ARG(arg, amount))),
-             COMMAND(F_SETPIPE_SZ, 1031, ARGS(ARG(arg, amount))), COMMAND(F_GETPIPE_SZ, 1032),
-             COMMAND(F_ADD_SEALS, 1033, ARGS(ARG(arg, seals))),
+             COMMAND(F_DUPFD_CLOEXEC, 1030, RETURNS(new_fd), ARGS(ARG(arg, unextended_long))),
+             COMMAND(F_SETPIPE_SZ, 1031, ARGS(ARG(arg, unextended_long))),
+             COMMAND(F_GETPIPE_SZ, 1032), COMMAND(F_ADD_SEALS, 1033, ARGS(ARG(arg, seals))),
              COMMAND(F_GET_SEALS, 1034, RETURNS(xlong), NOTE(note_seals)))};
 
 static const struct commands fcntl64_commands = {

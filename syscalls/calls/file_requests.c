@@ -1,5 +1,7 @@
 // The ioctls of files and file systems.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/ioctl.h"
+#include "syscalls/calls/layouts.h"
+#include "syscalls/calls/spelling.h"
 
 static FLAGS(file_flags, 4, "FS_???_FL", NAMED(FS_SECRM_FL, 0x1), NAMED(FS_UNRM_FL, 0x2),
              NAMED(FS_COMPR_FL, 0x4), NAMED(FS_SYNC_FL, 0x8), NAMED(FS_IMMUTABLE_FL, 0x10),
@@ -28,17 +30,17 @@ static ENUM(checksum_kind, 1, "LBMD_PI_CSUM_???", NAMED(LBMD_PI_CSUM_NONE, 0),
             NAMED(LBMD_PI_CSUM_IP, 1), NAMED(LBMD_PI_CSUM_CRC16_T10DIF, 2),
             NAMED(LBMD_PI_CSUM_CRC64_NVME, 4));
 
-static void decode_short_inode_flags(struct decoder *decoder, uint64_t flags) {
-    decode_scalar(decoder, &type_inode_flags, flags);
-}
-static SCALAR(short_inode_flags, 4, decode_short_inode_flags);
+RESIZED(short_inode_flags, inode_flags, 4);
 
 static void decode_uuid(struct decoder *decoder, struct bytes uuid) {
     emit_string(decoder, uuid.data + 1, MIN(load(uuid.data, 1), uuid.size - 1), VALUE_IS_BINARY);
 }
 static RECORD(counted_uuid, 17, decode_uuid);
 
-static TYPE(volume_label, .kind = TYPE_RECORD, .size = 256, .contents = decode_padded);
+static void decode_label(struct decoder *decoder, struct bytes text) {
+    emit_padded_string(decoder, text.data, text.size);
+}
+static RECORD(volume_label, 256, decode_label);
 
 static STRUCT(inode_attributes, 28, MEMBER(fsx_xflags, short_inode_flags, 0),
               MEMBER(fsx_extsize, uint, 4), MEMBER(fsx_nextents, uint, 8, .when = is_output),

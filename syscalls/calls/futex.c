@@ -1,4 +1,5 @@
 // Futexes and the per-thread areas that go with them.
+#include "syscalls/calls/layouts.h"
 #include "syscalls/calls/spelling.h"
 
 enum { OPERATION_MASK = 0x7f, OPERAND_IS_SHIFT = 8, MOST_WAITERS = 128 };
@@ -59,7 +60,7 @@ static void decode_wake_part(struct decoder *decoder, const struct type *type, u
 }
 
 static void decode_wake_operation(struct decoder *decoder, uint64_t operation) {
-    emit(decoder, &(struct value){.kind = VALUE_UNION, .number = operation});
+    open_union(decoder, operation);
     if (operation >> 28 & OPERAND_IS_SHIFT)
         decode_shifted(decoder, &type_wake_change, OPERAND_IS_SHIFT, "<<28");
     decode_wake_part(decoder, &type_wake_change, operation >> 28 & 7, "<<28", "FUTEX_OP_???");
@@ -70,9 +71,7 @@ static void decode_wake_operation(struct decoder *decoder, uint64_t operation) {
 }
 static SCALAR(wake_operation, 4, decode_wake_operation);
 
-static bool has_reserved(const struct decoder *decoder) {
-    return load(decoder->record + 20, sizeof(uint32_t)) != 0;
-}
+WHEN_SET(has_reserved, 20, sizeof(uint32_t), UINT32_MAX)
 static STRUCT(waiter, 24, MEMBER(val, xint64, 0), MEMBER(uaddr, address64, 8),
               MEMBER(flags, waiter_flags, 16), MEMBER(__reserved, xint, 20, .when = has_reserved));
 
@@ -107,7 +106,7 @@ static POINTER(waiters, follow_waiters, .plan = plan_waiters);
             COMMAND(FUTEX_CMP_REQUEUE, 4, ARGS(REQUEUE_ARGS, ARG(val3, uint))),                    \
             COMMAND(FUTEX_WAKE_OP, 5, ARGS(REQUEUE_ARGS, ARG(val3, wake_operation))),              \
             COMMAND(FUTEX_LOCK_PI, 6, ARGS(IN(timeout, time, REGISTER(3)))),                       \
-            COMMAND(FUTEX_UNLOCK_PI, 7, RAW_ARGS(0)), COMMAND(FUTEX_TRYLOCK_PI, 8, RAW_ARGS(0)),   \
+            COMMAND(FUTEX_UNLOCK_PI, 7), COMMAND(FUTEX_TRYLOCK_PI, 8),                             \
             COMMAND(FUTEX_WAIT_REQUEUE_PI, 11,                                                     \
                     ARGS(ARG(val, uint), IN(timeout, time), ARG(uaddr2, address))),                \
             COMMAND(FUTEX_CMP_REQUEUE_PI, 12, ARGS(REQUEUE_ARGS, ARG(val3, uint))),                \

@@ -1,21 +1,21 @@
 // Moving data through descriptors.
-#include "syscalls/calls/files.h"
+#include "syscalls/decoder.h"
+#include "syscalls/types.h"
 
 #include <sys/uio.h>
 
 void decode_iovecs(struct decoder *decoder, uint64_t address, uint64_t count, uint64_t filled) {
     size_t size = 2 * word_size(decoder);
     bool whole = decoder->options.unabbreviated || decoder->whole_transfers;
-    size_t shown = whole ? UIO_MAXIOV : decoder->options.string_limit;
-    size_t wanted = MIN(count, shown + 1);
-    struct bytes vectors = fetch_some(decoder, address, wanted * size);
-    size_t readable = vectors.size / size;
-    if (!address || (count && !readable) || count > UINT64_MAX / size) {
+    struct array vectors;
+    if (count > UINT64_MAX / size) {
         emit_address(decoder, address);
         return;
     }
-    emit_mark(decoder, VALUE_ARRAY);
-    for (size_t i = 0; i < MIN(readable, shown); i++) {
+    if (!open_array(decoder, &vectors, address, size, count,
+                    whole ? UIO_MAXIOV : decoder->options.string_limit))
+        return;
+    for (size_t i = 0; i < vectors.shown; i++) {
         uint64_t base = load_word(decoder, vectors.data, 2 * i);
         uint64_t length = load_word(decoder, vectors.data, 2 * i + 1);
         emit_mark(decoder, VALUE_STRUCT);
@@ -29,11 +29,7 @@ void decode_iovecs(struct decoder *decoder, uint64_t address, uint64_t count, ui
         decode_member(decoder, "iov_len", &type_ulong, length);
         emit_mark(decoder, VALUE_END);
     }
-    if (readable < wanted)
-        emit_unreadable_rest(decoder, address + readable * size);
-    else if (shown < count)
-        emit_mark(decoder, VALUE_MORE);
-    emit_mark(decoder, VALUE_END);
+    close_array(decoder, &vectors);
 }
 
 uint32_t iovec_limit(const struct detail *detail) {

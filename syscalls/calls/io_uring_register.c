@@ -1,5 +1,6 @@
 // Registering files, buffers and settings with an io_uring.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/layouts.h"
+#include "syscalls/calls/spelling.h"
 
 #define BY_RING_INDEX 0x80000000U
 
@@ -72,7 +73,7 @@ SPARES(three_quads, xint64, 24);
 static const struct commands operations;
 
 static void decode_operation(struct decoder *decoder, uint64_t operation) {
-    emit(decoder, &(struct value){.kind = VALUE_UNION, .number = operation});
+    open_union(decoder, operation);
     decode_scalar(decoder, &type_command, operation & ~BY_RING_INDEX);
     if (operation & BY_RING_INDEX)
         emit_constant(decoder, RADIX_HEX, BY_RING_INDEX, "IORING_REGISTER_USE_REGISTERED_RING");

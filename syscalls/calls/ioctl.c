@@ -1,5 +1,6 @@
 // Device control.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/ioctl.h"
+#include "syscalls/calls/layouts.h"
 
 #include <linux/ioctl.h>
 

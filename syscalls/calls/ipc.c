@@ -1,5 +1,5 @@
 // System V IPC and POSIX message queues.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/spelling.h"
 
 #include <fcntl.h>
 
@@ -20,7 +20,7 @@ static TYPE(ipc_mode, .size = SIZES(4, 2), .radix = RADIX_OCTAL);
 static void decode_creation(struct decoder *decoder, const struct type *options, uint64_t flags,
                             uint64_t huge) {
     uint64_t named = flags & ~(huge << HUGE_SHIFT | PERMISSION_BITS);
-    emit(decoder, &(struct value){.kind = VALUE_UNION, .number = flags});
+    open_union(decoder, flags);
     if (named)
         decode_scalar(decoder, options, named);
     if (huge) {
@@ -50,7 +50,7 @@ static void decode_operation(struct decoder *decoder, uint64_t operation) {
         decode_scalar(decoder, &type_command, operation);
         return;
     }
-    emit(decoder, &(struct value){.kind = VALUE_UNION, .number = operation});
+    open_union(decoder, operation);
     emit_constant(decoder, RADIX_HEX, NEW_LAYOUT, "IPC_64");
     decode_scalar(decoder, &type_command, operation ^ NEW_LAYOUT);
     emit_mark(decoder, VALUE_END);

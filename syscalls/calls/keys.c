@@ -1,5 +1,5 @@
 // The kernel's keys and keyrings.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/layouts.h"
 
 #define SPECIAL(name, number) NAMED(KEY_SPEC_##name, (uint64_t) - (number))
 static TYPE(key, .size = 4, .value_kind = VALUE_CONSTANT, .radix = RADIX_SIGNED,

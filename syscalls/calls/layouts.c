@@ -1,9 +1,13 @@
-// Kinds of struct and array that recur among the calls on files.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/layouts.h"
 
-enum { LARGEST_GROWING = 4096, LARGEST_EXCHANGED = 128 };
+enum {
+    LARGEST_STRUCT = 4096, // the kernel takes none that is larger than a page
+    LARGEST_EXCHANGED = 128,
+};
 
-TYPE(char, .size = 1, .radix = RADIX_SIGNED);
+static bool is_zero(const char *bytes, size_t size) {
+    return !bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
 
 static void decode_spare(struct decoder *decoder, uint64_t value) {
     if (value)
@@ -16,7 +20,7 @@ SCALAR(spare32, 4, decode_spare);
 SCALAR(spare64, 8, decode_spare);
 
 void decode_spares(struct decoder *decoder, const struct type *type, struct bytes spares) {
-    if (spares.data[0] || memcmp(spares.data, spares.data + 1, spares.size - 1) != 0)
+    if (!is_zero(spares.data, spares.size))
         decode_elements_in(decoder, type, spares, SIZE_MAX);
     label(decoder, NULL);
 }
@@ -25,29 +29,72 @@ void decode_struct(struct decoder *decoder, const struct field *members, const c
     decode_object(decoder, &(struct type){.kind = TYPE_STRUCT, .members = members}, data);
 }
 
-const char *fetch_given(struct decoder *decoder, uint64_t address, size_t size) {
-    const char *data = fetch_earlier(decoder, address, size);
-    if (!data)
-        emit_address(decoder, address);
-    return data;
+void decode_nonzero_member(struct decoder *decoder, const char *name, const struct type *type,
+                           uint64_t value) {
+    if (value)
+        decode_member(decoder, name, type, value);
 }
 
-const char *fetch_returned(struct decoder *decoder, uint64_t address, size_t size) {
-    return succeeded(decoder) ? fetch(decoder, address, size) : NULL;
-}
-
-void emit_unreadable(struct decoder *decoder) {
-    emit_mark(decoder, VALUE_PHRASE);
-    emit_syntax(decoder, "???");
+void decode_elements_in(struct decoder *decoder, const struct type *type, struct bytes bytes,
+                        size_t most) {
+    size_t size = type_size(type, decoder->call->abi);
+    size_t count = bytes.size / size;
+    emit_mark(decoder, VALUE_ARRAY);
+    for (size_t i = 0; i < MIN(count, most); i++)
+        decode_object(decoder, type, bytes.data + i * size);
+    if (count > most)
+        emit_mark(decoder, VALUE_MORE);
     emit_mark(decoder, VALUE_END);
 }
 
-void open_indexed(struct decoder *decoder, const struct type *names, uint64_t index) {
-    emit_mark(decoder, VALUE_PHRASE);
-    emit_syntax(decoder, "[");
-    decode_member(decoder, "index", names, index);
-    emit_syntax(decoder, "]=");
-    label(decoder, "value");
+const struct field *decode_leading_members(struct decoder *decoder, const struct field *members,
+                                           struct bytes bytes) {
+    const struct field *member = members;
+    for (; member->name && member->offset + member->type->size <= bytes.size; member++) {
+        struct bytes part = bytes_from(bytes, member->offset);
+        part.size = MIN(part.size, (size_t)member->length * member->type->size);
+        label(decoder, member->name);
+        if (member->length)
+            decode_elements_in(decoder, member->type, part, element_limit(decoder));
+        else
+            decode_object(decoder, member->type, part.data);
+    }
+    return member;
+}
+
+bool has_unknown_tail(struct decoder *decoder, uint64_t address, size_t known, uint64_t size) {
+    if (size <= known)
+        return false;
+    size_t length = MIN(size, LARGEST_STRUCT) - known;
+    const char *tail = fetch(decoder, address + known, length);
+    return !tail || !is_zero(tail, length);
+}
+
+void decode_unknown_tail(struct decoder *decoder, uint64_t address, size_t known, uint64_t size) {
+    if (!has_unknown_tail(decoder, address, known, size))
+        return;
+    size_t end = MIN(size, LARGEST_STRUCT);
+    const char *tail = fetch(decoder, address + known, end - known);
+    label(decoder, "tail");
+    emit(decoder,
+         &(struct value){.kind = VALUE_PHRASE, .options = VALUE_SELF_NAMING | VALUE_ALWAYS_NAMED});
+    if (tail) {
+        emit_syntax(decoder, "/* bytes ");
+        decode_member(decoder, "first", &type_uint, known);
+        emit_syntax(decoder, "..");
+        decode_member(decoder, "last", &type_uint, end - 1);
+        emit_syntax(decoder, " */ ");
+        label(decoder, "bytes");
+        emit_limited_string(decoder, tail, end - known, VALUE_IS_BINARY);
+    } else {
+        emit_syntax(decoder, "???");
+    }
+    emit_mark(decoder, VALUE_END);
+}
+
+void plan_bytes(struct capture_step *step, uint16_t size) {
+    step->count = COUNT_ONE;
+    step->limit = step->unit = size;
 }
 
 void decode_growing(struct decoder *decoder, const struct type *type, uint64_t address,
@@ -64,7 +111,7 @@ void decode_growing(struct decoder *decoder, const struct type *type, uint64_t a
 }
 
 void plan_growing(struct capture_step *step, UNUSED const struct detail *detail) {
-    step->limit = LARGEST_GROWING;
+    step->limit = LARGEST_STRUCT;
 }
 
 void decode_exchanged(struct decoder *decoder, uint64_t address, const struct field *given,
@@ -83,40 +130,4 @@ void decode_exchanged(struct decoder *decoder, uint64_t address, const struct fi
 
 void plan_exchanged(struct capture_step *step, UNUSED const struct detail *detail) {
     plan_bytes(step, LARGEST_EXCHANGED);
-}
-
-static bool unpack(struct decoder *decoder, const struct syscall *form, size_t count,
-                   struct call *into) {
-    const char *words = fetch_earlier(decoder, argument(decoder, 0), count * word_size(decoder));
-    *into = *decoder->call;
-    into->syscall = form;
-    for (size_t i = 0; words && i < count; i++)
-        into->args[i] = load_word(decoder, words, i);
-    return words != NULL;
-}
-
-void decode_packed_arguments(struct decoder *decoder, const struct syscall *form, size_t count) {
-    struct call call;
-    if (!unpack(decoder, form, count, &call)) {
-        emit_address(decoder, argument(decoder, 0));
-        return;
-    }
-    struct decoder inner = *decoder;
-    struct arguments arguments;
-    inner.call = &call;
-    for (arguments_start(&arguments, &call); arguments_next(&arguments);)
-        decode_argument(&inner, &arguments);
-    label(decoder, NULL);
-}
-
-void note_packed_arguments(struct decoder *decoder, const struct syscall *form, size_t count) {
-    struct call call;
-    struct decoder inner = *decoder;
-    inner.call = &call;
-    if (unpack(decoder, form, count, &call))
-        form->signature.note(&inner);
-}
-
-void decode_padded(struct decoder *decoder, struct bytes text) {
-    emit_padded_string(decoder, text.data, text.size);
 }

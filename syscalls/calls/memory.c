@@ -1,5 +1,7 @@
 // The address space.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/packed_arguments.h"
+#include "syscalls/decoder.h"
+#include "syscalls/types.h"
 
 #include <sys/mman.h>
 
@@ -103,6 +105,7 @@ static const struct commands barrier_results = {
 
 static void follow_packed_mmap(struct decoder *decoder, UNUSED uint64_t address,
                                UNUSED uint64_t count) {
+    // Without `borrowed32`, which would lead back here.
     struct syscall unpacked = {.signature = described_mmap.signature};
     decode_packed_arguments(decoder, &unpacked, MMAP_ARG_COUNT);
 }

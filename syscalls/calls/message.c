@@ -48,8 +48,7 @@ static void follow_message(struct decoder *decoder, uint64_t address, UNUSED uin
     size_t size = type_size(&type_message, decoder->call->abi);
     const char *before = fetch_earlier(decoder, address, size);
     uint32_t offered = before ? (uint32_t)load_word(decoder, before, NAME_LENGTH) : 0;
-    const char *after =
-        decoder->phase == PHASE_EXIT && succeeded(decoder) ? fetch(decoder, address, size) : NULL;
+    const char *after = is_output(decoder) ? fetch_returned(decoder, address, size) : NULL;
     if (!before) {
         emit_address(decoder, address);
     } else if (decoder->phase == PHASE_ENTRY) {
@@ -76,17 +75,12 @@ static void decode_entries(struct decoder *decoder, uint64_t address, uint64_t c
                            uint64_t done) {
     size_t size = ENTRY_WORDS * word_size(decoder);
     bool received = decoder->call->syscall->id != SYSCALL_sendmmsg;
-    size_t shown =
-        MIN(count, decoder->recording ? UIO_MAXIOV : MIN(element_limit(decoder), UIO_MAXIOV));
-    size_t wanted = MIN(count, MIN(shown + 1, UIO_MAXIOV));
-    struct bytes entries = fetch_some(decoder, address, wanted * size);
-    size_t readable = entries.size / size;
-    if (!address || (count && !readable)) {
-        emit_address(decoder, address);
+    size_t limit = decoder->recording ? UIO_MAXIOV : MIN(element_limit(decoder), UIO_MAXIOV);
+    struct array entries;
+    if (!open_array(decoder, &entries, address, size, MIN(count, UIO_MAXIOV), limit))
         return;
-    }
-    emit_mark(decoder, VALUE_ARRAY);
-    for (size_t i = 0; i < MIN(readable, shown); i++) {
+    entries.goes_on |= count > UIO_MAXIOV;
+    for (size_t i = 0; i < entries.shown; i++) {
         const char *entry = entries.data + i * size;
         const char *before = received ? fetch_earlier(decoder, address + i * size, size) : NULL;
         uint32_t length = (uint32_t)load_word(decoder, entry, MESSAGE_LENGTH);
@@ -99,11 +93,7 @@ static void decode_entries(struct decoder *decoder, uint64_t address, uint64_t c
             decode_member(decoder, "msg_len", &type_uint, length);
         emit_mark(decoder, VALUE_END);
     }
-    if (readable < wanted)
-        emit_unreadable_rest(decoder, address + readable * size);
-    else if (shown < count)
-        emit_mark(decoder, VALUE_MORE);
-    emit_mark(decoder, VALUE_END);
+    close_array(decoder, &entries);
 }
 
 static void follow_sent(struct decoder *decoder, uint64_t address, uint64_t count) {

@@ -1,5 +1,6 @@
 // Mounts and swap.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/layouts.h"
+#include "syscalls/calls/spelling.h"
 
 #define PROPAGATIONS                                                                               \
     NAMED(MS_UNBINDABLE, 0x20000), NAMED(MS_PRIVATE, 0x40000), NAMED(MS_SLAVE, 0x80000),           \
@@ -95,7 +96,7 @@ static void follow_data(struct decoder *decoder, uint64_t address, UNUSED uint64
 static POINTER(data, follow_data);
 
 static void decode_swap_flags(struct decoder *decoder, uint64_t flags) {
-    emit(decoder, &(struct value){.kind = VALUE_UNION, .number = flags});
+    open_union(decoder, flags);
     if (flags > PRIORITY_BITS)
         decode_scalar(decoder, &type_swap_options, flags & ~(uint64_t)PRIORITY_BITS);
     emit_number(decoder, RADIX_UNSIGNED, flags & PRIORITY_BITS);
@@ -112,10 +113,7 @@ static STRUCT(first_mount_attr, 32, MEMBER(attr_set, mount_attributes, 0),
               MEMBER(attr_clr, mount_attributes, 8), MEMBER(propagation, propagation, 16),
               MEMBER(userns_fd, user_namespace, 24));
 
-static void follow_mount_attr(struct decoder *decoder, uint64_t address, uint64_t size) {
-    decode_growing(decoder, &type_first_mount_attr, address, size);
-}
-static POINTER(mount_attr, follow_mount_attr, .holds_descriptors = true);
+GROWING(mount_attr, first_mount_attr, .holds_descriptors = true);
 
 static void follow_blob(struct decoder *decoder, uint64_t address, uint64_t size) {
     enum { LARGEST_BLOB = 1024 * 1024 };

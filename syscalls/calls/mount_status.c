@@ -1,5 +1,6 @@
 // Listing mounts, and asking about one.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/layouts.h"
+#include "syscalls/calls/spelling.h"
 
 static FLAGS(topics, 8, "STATMOUNT_???", NAMED(STATMOUNT_SB_BASIC, 0x1),
              NAMED(STATMOUNT_MNT_BASIC, 0x2), NAMED(STATMOUNT_PROPAGATE_FROM, 0x4),
@@ -79,7 +80,7 @@ static void decode_names(struct decoder *decoder, struct bytes list) {
     }
     emit_mark(decoder, VALUE_ARRAY);
     for (size_t i = 0; i < count && strings.size; i++) {
-        if (abbreviated_at(decoder, i)) {
+        if (i >= element_limit(decoder)) {
             emit_mark(decoder, VALUE_MORE);
             break;
         }

@@ -1,4 +1,5 @@
 // What processes share, and the environment in which they run.
+#include "syscalls/calls/layouts.h"
 #include "syscalls/calls/spelling.h"
 
 enum { PERSONA_MASK = 0xff, REQUEST_SIZE = 32 };
@@ -56,10 +57,9 @@ static const struct commands comparisons = {
     .selector = 2,
     .unknown = "KCMP_???",
     ARGS(ARG(idx1, xlong), ARG(idx2, xlong)),
-    COMMANDS(COMMAND(KCMP_FILE, 0, ARGS(ARG(idx1, int), ARG(idx2, int))),
-             COMMAND(KCMP_VM, 1, RAW_ARGS(0)), COMMAND(KCMP_FILES, 2, RAW_ARGS(0)),
-             COMMAND(KCMP_FS, 3, RAW_ARGS(0)), COMMAND(KCMP_SIGHAND, 4, RAW_ARGS(0)),
-             COMMAND(KCMP_IO, 5, RAW_ARGS(0)), COMMAND(KCMP_SYSVSEM, 6, RAW_ARGS(0)),
+    COMMANDS(COMMAND(KCMP_FILE, 0, ARGS(ARG(idx1, int), ARG(idx2, int))), COMMAND(KCMP_VM, 1),
+             COMMAND(KCMP_FILES, 2), COMMAND(KCMP_FS, 3), COMMAND(KCMP_SIGHAND, 4),
+             COMMAND(KCMP_IO, 5), COMMAND(KCMP_SYSVSEM, 6),
              COMMAND(KCMP_EPOLL_TFD, 7, ARGS(ARG(idx1, int), IN(idx2, epoll_slot))))};
 
 SYSCALL(kcmp, 0, FAILS(EPERM, ESRCH), ARGS(ARG(pid1, pid), ARG(pid2, pid), ARG(type, command)),

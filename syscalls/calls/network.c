@@ -1,5 +1,6 @@
 // Sockets.
 #include "syscalls/calls/network.h"
+#include "syscalls/calls/spelling.h"
 
 #include <sys/socket.h>
 
@@ -74,18 +75,14 @@ SYSCALL(sendmmsg, CLASS_NETWORK, SEND_ERRORS,
         ARGS(ARG(sockfd, fd), OUT(msgvec, sent_messages, BY_INT_ARG(2), .filled = has_returned),
              ARG(vlen, uint), ARG(flags, message_flags)));
 
-static void note_time_left(struct decoder *decoder) {
+static void note_wait(struct decoder *decoder) {
     bool wide = decoder->call->syscall->id == SYSCALL_recvmmsg_time64;
-    if (!decoder->call->result) {
-        emit_syntax(decoder, "Timeout");
-    } else if (argument(decoder, 4)) {
-        label(decoder, "left");
-        decode_pointee(decoder, wide ? &type_timespec64 : &type_timespec, argument(decoder, 4), 1);
-    }
+    if (!note_timeout(decoder))
+        note_time_left(decoder, wide ? &type_timespec64 : &type_timespec, argument(decoder, 4));
 }
 
 #define RECEIVE_MANY(time)                                                                         \
-    RECEIVE_ERRORS, NOTE(note_time_left),                                                          \
+    RECEIVE_ERRORS, NOTE(note_wait),                                                               \
         ARGS(ARG(sockfd, fd), IN(msgvec, offered_messages, BY_INT_ARG(2)),                         \
              OUT(msgvec, received_messages, BY_RESULT(2), REGISTER(1)), ARG(vlen, uint),           \
              ARG(flags, message_flags), WATCHED(timeout, time))

@@ -1,13 +1,15 @@
 // What the files about sockets share.
 #pragma once
 
-#include "syscalls/calls/spelling.h"
+#include "syscalls/decoder.h"
+#include "syscalls/types.h"
 
 // calls/protocols.c
 extern const struct type type_socket_kind, type_ip_protocol, type_ether_protocol, type_protocol;
 
 // calls/socket_address.c. The first two are in network byte order.
 extern const struct type type_port, type_ipv4_address, type_interface, type_address_byte;
+extern const struct type type_socket_address, type_address_family, type_hardware_kind;
 void decode_ipv6_address(struct decoder *decoder, const char *name, const char *bytes);
 // `01:02:03`
 void decode_hardware_address(struct decoder *decoder, const char *name, const char *bytes,
@@ -36,10 +38,14 @@ void decode_internet_members(struct decoder *decoder, struct bytes address);
 void decode_ax25_address(struct decoder *decoder, struct bytes address);
 
 // calls/message.c
+extern const struct type type_message, type_message_flags;
 extern const struct type type_sent_messages, type_offered_messages, type_received_messages;
 
 // calls/control_messages.c
 extern const struct type type_control;
 
 // calls/socket_option_names.c
-extern const struct type type_option_name;
+extern const struct type type_socket_level, type_option_name;
+
+// calls/socket_options.c
+extern const struct type type_ucred;

@@ -1,5 +1,5 @@
 // Watching files for changes.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/spelling.h"
 
 static FLAGS(inotify_flags, 4, "IN_???", NAMED(IN_NONBLOCK, 0x800), NAMED(IN_CLOEXEC, 0x80000));
 static FLAGS(inotify_events, 4, "IN_???", NAMED(IN_ACCESS, 0x1), NAMED(IN_MODIFY, 0x2),

@@ -1,37 +1,35 @@
 // Placing memory on nodes.
-#include "syscalls/calls/files.h"
+#include "syscalls/decoder.h"
+#include "syscalls/types.h"
 
-static ENUM(policy, LONG, "MPOL_???", NAMED(MPOL_DEFAULT, 0), NAMED(MPOL_PREFERRED, 1),
-            NAMED(MPOL_BIND, 2), NAMED(MPOL_INTERLEAVE, 3), NAMED(MPOL_LOCAL, 4),
-            NAMED(MPOL_PREFERRED_MANY, 5), NAMED(MPOL_WEIGHTED_INTERLEAVE, 6));
-static FLAGS(policy_flags, LONG, NULL, NAMED(MPOL_F_STATIC_NODES, 0x8000),
-             NAMED(MPOL_F_RELATIVE_NODES, 0x4000), NAMED(MPOL_F_NUMA_BALANCING, 0x2000));
+enum { POLICY_FLAG_BITS = 0xe000, MOST_NODES = 32768 };
+
+static const struct constants policies = {.unknown = "MPOL_???",
+                                          NAMES(NAMED(MPOL_DEFAULT, 0), NAMED(MPOL_PREFERRED, 1),
+                                                NAMED(MPOL_BIND, 2), NAMED(MPOL_INTERLEAVE, 3),
+                                                NAMED(MPOL_LOCAL, 4), NAMED(MPOL_PREFERRED_MANY, 5),
+                                                NAMED(MPOL_WEIGHTED_INTERLEAVE, 6))};
+static const struct constant policy_flags[] = {NAMED(MPOL_F_STATIC_NODES, 0x8000),
+                                               NAMED(MPOL_F_RELATIVE_NODES, 0x4000),
+                                               NAMED(MPOL_F_NUMA_BALANCING, 0x2000),
+                                               {0}};
+static TYPE(policy, .size = 4, .value_kind = VALUE_CONSTANT, .radix = RADIX_HEX,
+            .constants = &policies);
+static FLAGS_WITH(known_mode, LONG, "MPOL_???", .names = policy_flags, .field = &policies,
+                  .field_mask = ~(uint64_t)POLICY_FLAG_BITS);
+static FLAGS_WITH(unknown_mode, LONG, "MPOL_???", .names = policy_flags);
 static FLAGS(query_flags, LONG, "MPOL_F_???", NAMED(MPOL_F_NODE, 0x1), NAMED(MPOL_F_ADDR, 0x2),
              NAMED(MPOL_F_MEMS_ALLOWED, 0x4));
 static FLAGS(bind_flags, 4, "MPOL_MF_???", NAMED(MPOL_MF_STRICT, 0x1), NAMED(MPOL_MF_MOVE, 0x2),
              NAMED(MPOL_MF_MOVE_ALL, 0x4));
 static FLAGS(move_flags, 4, "MPOL_MF_???", NAMED(MPOL_MF_MOVE, 0x2), NAMED(MPOL_MF_MOVE_ALL, 0x4));
 
-enum { POLICY_FLAG_BITS = 0xe000, MOST_NODES = 32768, LARGEST_ERRNO = 4095 };
-
 static void decode_mode(struct decoder *decoder, uint64_t mode) {
-    uint64_t policy = mode & ~(uint64_t)POLICY_FLAG_BITS;
-    struct constants names = *type_policy_flags.constants;
-    if (constant_find(type_policy.constants, policy)) {
-        names.field = type_policy.constants;
-        names.field_mask = ~(uint64_t)POLICY_FLAG_BITS;
-    }
-    names.unknown = "MPOL_???";
-    emit(decoder,
-         &(struct value){.kind = VALUE_FLAGS, .radix = RADIX_HEX, .number = mode, .flags = &names});
+    bool known = constant_find(&policies, mode & ~(uint64_t)POLICY_FLAG_BITS);
+    decode_scalar(decoder, known ? &type_known_mode : &type_unknown_mode, mode);
 }
 static SCALAR(mode, 4, decode_mode);
 static SCALAR(wide_mode, LONG, decode_mode);
-
-static void decode_reported_mode(struct decoder *decoder, uint64_t mode) {
-    decode_scalar(decoder, &type_policy, mode);
-}
-static SCALAR(reported_mode, 4, decode_reported_mode);
 
 static void decode_node_word(struct decoder *decoder, uint64_t word) {
     emit(decoder, &(struct value){.radix = RADIX_HEX,
@@ -57,7 +55,7 @@ static void plan_nodes(struct capture_step *step, UNUSED const struct detail *de
 static POINTER(nodes, follow_nodes, .plan = plan_nodes);
 
 static void decode_page_status(struct decoder *decoder, uint64_t status) {
-    if (-status > LARGEST_ERRNO || !status) {
+    if (-status > MAX_ERRNO || !status) {
         emit_number(decoder, RADIX_SIGNED, status);
         return;
     }
@@ -74,7 +72,7 @@ SYSCALL(mbind, CLASS_MEMORY, FAILS(ENOMEM, EPERM),
 SYSCALL(set_mempolicy, CLASS_MEMORY, FAILS(ENOMEM),
         ARGS(ARG(mode, mode), IN(nodemask, nodes, BY_ARG(2)), ARG(maxnode, ulong)));
 SYSCALL(get_mempolicy, CLASS_MEMORY,
-        ARGS(OUT(mode, reported_mode), OUT(nodemask, nodes, BY_ARG(2)), ARG(maxnode, ulong),
+        ARGS(OUT(mode, policy), OUT(nodemask, nodes, BY_ARG(2)), ARG(maxnode, ulong),
              ARG(addr, address), ARG(flags, query_flags)));
 SYSCALL(set_mempolicy_home_node, CLASS_MEMORY,
         ARGS(ARG(start, address), ARG(len, ulong), ARG(home_node, ulong), ARG(flags, xlong)));

@@ -44,7 +44,7 @@ static void decode_code(struct decoder *decoder, uint16_t code) {
     bool is_whole = class == BPF_ST || class == BPF_STX || class == BPF_RET;
     unsigned rest = code & (is_whole ? 0xfff8 : 0xf8);
     label(decoder, "code");
-    emit(decoder, &(struct value){.kind = VALUE_UNION, .number = code});
+    open_union(decoder, code);
     decode_scalar(decoder, &type_class, class);
     for (size_t i = 0; i < 2 && fields[class][i].type; i++) {
         decode_scalar(decoder, fields[class][i].type, code & fields[class][i].mask);

@@ -1,11 +1,18 @@
 // Names in the file system, and their owners, modes and times.
-#include "syscalls/calls/files.h"
+#include "base/digits.h"
+#include "syscalls/decoder.h"
+#include "syscalls/types.h"
 
 #include <sys/stat.h>
 
-FLAGS(at_flags, 4, "AT_???", NAMED(AT_SYMLINK_NOFOLLOW, 0x100), NAMED(AT_REMOVEDIR, 0x200),
-      NAMED(AT_SYMLINK_FOLLOW, 0x400), NAMED(AT_NO_AUTOMOUNT, 0x800), NAMED(AT_EMPTY_PATH, 0x1000),
-      NAMED(AT_RECURSIVE, 0x8000));
+const struct constant at_flag_names[] = {NAMED(AT_SYMLINK_NOFOLLOW, 0x100),
+                                         NAMED(AT_REMOVEDIR, 0x200),
+                                         NAMED(AT_SYMLINK_FOLLOW, 0x400),
+                                         NAMED(AT_NO_AUTOMOUNT, 0x800),
+                                         NAMED(AT_EMPTY_PATH, 0x1000),
+                                         NAMED(AT_RECURSIVE, 0x8000),
+                                         {0}};
+FLAGS_WITH(at_flags, 4, "AT_???", .names = at_flag_names);
 static FLAGS(access_mode, 4, "?_OK", NAMED(F_OK, 0), NAMED(R_OK, 4), NAMED(W_OK, 2),
              NAMED(X_OK, 1));
 static FLAGS(access_flags, 4, "AT_???", NAMED(AT_SYMLINK_NOFOLLOW, 0x100), NAMED(AT_EACCESS, 0x200),
@@ -30,19 +37,12 @@ static void emit_microsecond_date(struct decoder *decoder, int64_t seconds, uint
 
 // -X puts the whole struct where a constant's number would stand.
 static void decode_special_time(struct decoder *decoder, int64_t seconds, uint64_t which) {
-    enum { LONGEST_SECONDS = 28 };
-    static const char opening[] = "{tv_sec=";
-    char text[LONGEST_SECONDS + sizeof ", tv_nsec=1073741823}"];
-    char *start = text + LONGEST_SECONDS;
-    stpcpy(start, which == UTIME_NOW ? ", tv_nsec=1073741823}" : ", tv_nsec=1073741822}");
-    uint64_t digits = seconds < 0 ? -(uint64_t)seconds : (uint64_t)seconds;
-    do
-        *--start = (char)('0' + digits % 10);
-    while (digits /= 10);
-    if (seconds < 0)
-        *--start = '-';
-    start = memcpy(start - strlen(opening), opening, sizeof opening - 1);
-    struct value raw = {.kind = VALUE_SYNTAX, .number = which, .text = start};
+    char text[sizeof "{tv_sec=-, tv_nsec=}" + 2 * (size_t)DIGITS_ROOM];
+    char *at = stpcpy(text, seconds < 0 ? "{tv_sec=-" : "{tv_sec=");
+    at = put_decimal(at, seconds < 0 ? -(uint64_t)seconds : (uint64_t)seconds);
+    at = put_decimal(stpcpy(at, ", tv_nsec="), which);
+    stpcpy(at, "}");
+    struct value raw = {.kind = VALUE_SYNTAX, .number = which, .text = text};
     emit(decoder, &(struct value){.kind = VALUE_SYMBOLIC, .raw = &raw});
     emit_syntax(decoder, which == UTIME_NOW ? "UTIME_NOW" : "UTIME_OMIT");
     emit_mark(decoder, VALUE_END);

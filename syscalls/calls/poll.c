@@ -1,5 +1,7 @@
 // Waiting for descriptors.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/packed_arguments.h"
+#include "syscalls/decoder.h"
+#include "syscalls/types.h"
 
 FLAGS(epoll_events, 4, "EPOLL???", NAMED(EPOLLIN, 0x1), NAMED(EPOLLPRI, 0x2), NAMED(EPOLLOUT, 0x4),
       NAMED(EPOLLERR, 0x8), NAMED(EPOLLHUP, 0x10), NAMED(EPOLLNVAL, 0x20), NAMED(EPOLLRDNORM, 0x40),
@@ -34,13 +36,13 @@ static TYPE(pollfd, .kind = TYPE_STRUCT, .size = POLLFD_SIZE, .holds_descriptors
 static STRUCT(ready_pollfd, POLLFD_SIZE, MEMBER(fd, int, 0),
               MEMBER(revents, ready_events, REVENTS_AT));
 
-static bool note_timeout(struct decoder *decoder) {
+bool note_timeout(struct decoder *decoder) {
     if (decoder->call->result == 0)
         emit_syntax(decoder, "Timeout");
     return decoder->call->result == 0;
 }
 
-static void note_time_left(struct decoder *decoder, const struct type *type, uint64_t address) {
+void note_time_left(struct decoder *decoder, const struct type *type, uint64_t address) {
     if (address) {
         label(decoder, "left");
         decode_pointee(decoder, type, address, 1);
@@ -58,7 +60,7 @@ static void note_poll(struct decoder *decoder) {
             continue;
         if (ready == 0)
             emit_mark(decoder, VALUE_ARRAY);
-        if (abbreviated_at(decoder, ready++)) {
+        if (ready++ >= element_limit(decoder)) {
             emit_mark(decoder, VALUE_MORE);
             break;
         }

@@ -1,4 +1,5 @@
 // Process control.
+#include "syscalls/calls/layouts.h"
 #include "syscalls/calls/spelling.h"
 
 enum { VECTOR_LENGTH_MASK = 0xffff };
@@ -27,11 +28,6 @@ static void decode_wide_signal(struct decoder *decoder, uint64_t signal) {
     decode_scalar(decoder, signal <= INT32_MAX ? &type_signal : &type_ulong, signal);
 }
 static SCALAR(wide_signal, LONG, decode_wide_signal);
-
-static void decode_slack(struct decoder *decoder, uint64_t slack) {
-    emit_number(decoder, RADIX_SIGNED, slack);
-}
-static SCALAR(slack, LONG, decode_slack);
 
 static void decode_ptracer(struct decoder *decoder, uint64_t pid) {
     if ((int)pid == -1)
@@ -108,7 +104,7 @@ CONSTANT_NOTE(dumpable)
 CONSTANT_NOTE(kill_policy)
 
 // Controls of other processors, each a few fields in one word.
-#define FIELDS(name)                                                                               \
+#define SPELLED_WORD(name)                                                                         \
     static void decode_##name(struct decoder *decoder, uint64_t value) {                           \
         emit_symbolic(decoder, RADIX_HEX, value);                                                  \
         spell_##name(decoder, value);                                                              \
@@ -137,7 +133,7 @@ static void spell_tagging(struct decoder *decoder, uint64_t mode) {
     spell_rest(decoder, mode >> 3 & 0xffff, "<<PR_MTE_TAG_SHIFT");
     spell_rest(decoder, mode >> 19 << 19, "");
 }
-FIELDS(tagging)
+SPELLED_WORD(tagging)
 
 static ENUM(vector_state, 1, NULL, NAMED(PR_RISCV_V_VSTATE_CTRL_DEFAULT, 0),
             NAMED(PR_RISCV_V_VSTATE_CTRL_OFF, 1), NAMED(PR_RISCV_V_VSTATE_CTRL_ON, 2));
@@ -150,7 +146,7 @@ static void spell_vector_control(struct decoder *decoder, uint64_t control) {
                                         : "<<2|!PR_RISCV_V_VSTATE_CTRL_INHERIT");
     spell_rest(decoder, control >> 5 << 5, "");
 }
-FIELDS(vector_control)
+SPELLED_WORD(vector_control)
 
 static FLAGS(sve_flags, LONG, NULL, NAMED(PR_SVE_SET_VL_ONEXEC, 0x40000),
              NAMED(PR_SVE_VL_INHERIT, 0x20000));
@@ -165,7 +161,7 @@ static void spell_vector_length(struct decoder *decoder, uint64_t value) {
     emit_syntax(decoder, "|");
     decode_member(decoder, "length", &type_xlong, value & VECTOR_LENGTH_MASK);
 }
-FIELDS(vector_length)
+SPELLED_WORD(vector_length)
 
 static void decode_vector_request(struct decoder *decoder, uint64_t value) {
     decode_scalar(decoder, value > VECTOR_LENGTH_MASK ? &type_vector_length : &type_xlong, value);
@@ -196,8 +192,7 @@ static const struct commands seccomp_modes = {
     .wide = true,
     .unknown = "SECCOMP_MODE_???",
     RAW_ARGS(3),
-    COMMANDS(COMMAND(SECCOMP_MODE_DISABLED, 0, RAW_ARGS(3)),
-             COMMAND(SECCOMP_MODE_STRICT, 1, RAW_ARGS(0)),
+    COMMANDS(COMMAND(SECCOMP_MODE_DISABLED, 0, RAW_ARGS(3)), COMMAND(SECCOMP_MODE_STRICT, 1),
              COMMAND(SECCOMP_MODE_FILTER, 2, ARGS(IN(filter, seccomp_program))))};
 static const struct commands kill_operations = {
     .selector = 1,
@@ -237,19 +232,19 @@ static const struct commands prctl_commands = {.unknown = "PR_???", RAW_ARGS(4),
     COMMAND(PR_SET_DUMPABLE, 4, ARGS(ARG(dumpable, dumpable))),
     COMMAND(PR_GET_UNALIGN, 5, ARGS(OUT(flags, unaligned))),
     COMMAND(PR_SET_UNALIGN, 6, ARGS(ARG(flags, unaligned))),
-    COMMAND(PR_GET_KEEPCAPS, 7, RAW_ARGS(0)),
+    COMMAND(PR_GET_KEEPCAPS, 7),
     COMMAND(PR_SET_KEEPCAPS, 8, ARGS(ARG(state, ulong))),
     COMMAND(PR_GET_FPEMU, 9, ARGS(OUT(fpemu, uint))),
     COMMAND(PR_SET_FPEMU, 10, ARGS(ARG(fpemu, ulong))),
     COMMAND(PR_GET_FPEXC, 11, ARGS(OUT(mode, uint))),
     COMMAND(PR_SET_FPEXC, 12, ARGS(ARG(mode, ulong))),
-    COMMAND(PR_GET_TIMING, 13, RAW_ARGS(0)),
+    COMMAND(PR_GET_TIMING, 13),
     COMMAND(PR_SET_TIMING, 14, ARGS(ARG(mode, ulong))),
     COMMAND(PR_SET_NAME, 15, ARGS(IN(name, task_name))),
     COMMAND(PR_GET_NAME, 16, ARGS(OUT(name, task_name))),
     COMMAND(PR_GET_ENDIAN, 19, ARGS(OUT(endianness, uint))),
     COMMAND(PR_SET_ENDIAN, 20, ARGS(ARG(endianness, ulong))),
-    COMMAND(PR_GET_SECCOMP, 21, RAW_ARGS(0)),
+    COMMAND(PR_GET_SECCOMP, 21),
     COMMAND(PR_SET_SECCOMP, 22, ARGS(ARG(mode, command)), SWITCH(seccomp_modes)),
     COMMAND(PR_CAPBSET_READ, 23, ARGS(ARG(cap, capability))),
     COMMAND(PR_CAPBSET_DROP, 24, ARGS(ARG(cap, capability))),
@@ -257,10 +252,10 @@ static const struct commands prctl_commands = {.unknown = "PR_???", RAW_ARGS(4),
     COMMAND(PR_SET_TSC, 26, ARGS(ARG(flag, counter_access))),
     COMMAND(PR_GET_SECUREBITS, 27, BITS(secure_bits)),
     COMMAND(PR_SET_SECUREBITS, 28, ARGS(ARG(flags, secure_bits))),
-    COMMAND(PR_SET_TIMERSLACK, 29, ARGS(ARG(slack, slack))),
-    COMMAND(PR_GET_TIMERSLACK, 30, RAW_ARGS(0)),
-    COMMAND(PR_TASK_PERF_EVENTS_DISABLE, 31, RAW_ARGS(0)),
-    COMMAND(PR_TASK_PERF_EVENTS_ENABLE, 32, RAW_ARGS(0)),
+    COMMAND(PR_SET_TIMERSLACK, 29, ARGS(ARG(slack, unextended_long))),
+    COMMAND(PR_GET_TIMERSLACK, 30),
+    COMMAND(PR_TASK_PERF_EVENTS_DISABLE, 31),
+    COMMAND(PR_TASK_PERF_EVENTS_ENABLE, 32),
     COMMAND(PR_MCE_KILL, 33, ARGS(ARG(operation, command)), SWITCH(kill_operations)),
     COMMAND(PR_MCE_KILL_GET, 34, NOTE(note_kill_policy), RAW_ARGS(4)),
     COMMAND(PR_SET_MM, 35, ARGS(ARG(operation, memory_field)), RAW_ARGS(3)),

@@ -1,4 +1,5 @@
 // The life of processes.
+#include "syscalls/calls/layouts.h"
 #include "syscalls/calls/spelling.h"
 
 #include <linux/sched.h>
@@ -34,7 +35,7 @@ static ENUM(ptrace_event, 4, "PTRACE_EVENT_???", NAMED(PTRACE_EVENT_FORK, 1),
             NAMED(PTRACE_EVENT_SECCOMP, 7), NAMED(PTRACE_EVENT_STOP, 128));
 
 static void decode_flags_and_signal(struct decoder *decoder, uint64_t flags) {
-    emit(decoder, &(struct value){.kind = VALUE_UNION, .number = flags});
+    open_union(decoder, flags);
     if (flags & ~(uint64_t)CSIGNAL)
         decode_scalar(decoder, &type_clone_flags, flags & ~(uint64_t)CSIGNAL);
     if (!flags || (flags & CSIGNAL))
@@ -43,20 +44,24 @@ static void decode_flags_and_signal(struct decoder *decoder, uint64_t flags) {
 }
 static SCALAR(flags_and_signal, LONG, decode_flags_and_signal);
 
-// Each defines a condition on the flags: clone's first argument, or the start of clone3's struct.
+// clone's first argument, or the start of clone3's struct.
 static uint64_t clone_flags(const struct decoder *decoder) {
     return decoder->record ? load(decoder->record, sizeof(uint64_t)) : argument(decoder, 0);
 }
-#define FLAGGED(name, test)                                                                        \
+
+// Defines the condition that the flags have any of the bits.
+#define FLAGGED(name, bits)                                                                        \
     static bool name(const struct decoder *decoder) {                                              \
-        uint64_t flags = clone_flags(decoder);                                                     \
-        return test;                                                                               \
+        return clone_flags(decoder) & (bits);                                                      \
     }
-FLAGGED(sets_parent_tid, flags &CLONE_PARENT_SETTID)
-FLAGGED(sets_pidfd, flags &CLONE_PIDFD)
-FLAGGED(sets_only_pidfd, (flags & (CLONE_PIDFD | CLONE_PARENT_SETTID)) == CLONE_PIDFD)
-FLAGGED(sets_tls, flags &CLONE_SETTLS)
-FLAGGED(uses_child_tid, flags &(CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID))
+FLAGGED(sets_parent_tid, CLONE_PARENT_SETTID)
+FLAGGED(sets_pidfd, CLONE_PIDFD)
+FLAGGED(sets_tls, CLONE_SETTLS)
+FLAGGED(uses_child_tid, CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID)
+
+static bool sets_only_pidfd(const struct decoder *decoder) {
+    return sets_pidfd(decoder) && !sets_parent_tid(decoder);
+}
 
 static void decode_exit_signal(struct decoder *decoder, uint64_t signal) {
     decode_scalar(decoder, signal <= CSIGNAL ? &type_signal : &type_uint64, signal);
@@ -190,7 +195,7 @@ static void decode_wait_status(struct decoder *decoder, uint64_t number) {
     uint64_t event = (number & 0xff) == 0xff ? 0 : number >> 16;
     uint64_t rest = number & (WIFEXITED(status) ? WCOREFLAG : WIFSIGNALED(status) ? 0xff00 : 0);
     if (event || rest)
-        emit(decoder, &(struct value){.kind = VALUE_UNION, .number = number});
+        open_union(decoder, number);
     spell_wait_status(decoder, number);
     if (event)
         decode_shifted(decoder, &type_ptrace_event, event, "<<16");

@@ -1,5 +1,6 @@
 // Profiling and extended BPF.
-#include "syscalls/calls/spelling.h"
+#include "syscalls/decoder.h"
+#include "syscalls/types.h"
 
 static FLAGS(perf_flags, LONG, "PERF_FLAG_???", NAMED(PERF_FLAG_FD_NO_GROUP, 0x1),
              NAMED(PERF_FLAG_FD_OUTPUT, 0x2), NAMED(PERF_FLAG_PID_CGROUP, 0x4),

@@ -1,5 +1,6 @@
 // The kinds of socket, and the protocols of each address family.
 #include "syscalls/calls/network.h"
+#include "syscalls/calls/spelling.h"
 
 #include <sys/socket.h>
 

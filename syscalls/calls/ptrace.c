@@ -1,5 +1,5 @@
 // Tracing other processes.
-#include "syscalls/calls/spelling.h"
+#include "syscalls/calls/layouts.h"
 #include "syscalls/names.h"
 
 enum { NOTE_REGISTERS = 1, NOTE_FLOAT_REGISTERS = 2 };
@@ -53,11 +53,9 @@ static FLAGS(metadata_flags, 8, "SECCOMP_FILTER_FLAG_???", NAMED(SECCOMP_FILTER_
              NAMED(SECCOMP_FILTER_FLAG_LOG, 2), NAMED(SECCOMP_FILTER_FLAG_SPEC_ALLOW, 4));
 
 static void follow_register_set(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
-    const char *before = fetch_earlier(decoder, address, 2 * word_size(decoder));
-    if (!before) {
-        emit_address(decoder, address);
+    const char *before = fetch_given(decoder, address, 2 * word_size(decoder));
+    if (!before)
         return;
-    }
     bool valid = decoder->phase == PHASE_ENTRY || succeeded(decoder);
     const char *after = valid ? fetch(decoder, address, 2 * word_size(decoder)) : NULL;
     uint64_t base = load_word(decoder, before, 0);
@@ -180,7 +178,7 @@ static POINTER(installed_filter, follow_filter);
 static const struct commands requests = {
     .wide = true, .unknown = "PTRACE_???",
     .more = &arch_ptrace_requests, PTRACE_ARGS(ARG(data, address)), COMMANDS(
-    COMMAND(PTRACE_TRACEME, 0, RAW_ARGS(0)),
+    COMMAND(PTRACE_TRACEME, 0),
     COMMAND(PTRACE_PEEKTEXT, 1, PTRACE_ARGS(OUT(data, address))),
     COMMAND(PTRACE_PEEKDATA, 2, PTRACE_ARGS(OUT(data, address))),
     COMMAND(PTRACE_PEEKUSER, 3, ARGS(ARG(pid, pid), ARG(addr, user_offset), OUT(data, address))),

@@ -1,5 +1,6 @@
 // Disk quotas.
-#include "syscalls/calls/files.h"
+#include "syscalls/decoder.h"
+#include "syscalls/types.h"
 
 enum { COMMAND_SHIFT = 8, KIND_BITS = 0xff };
 

@@ -1,14 +1,9 @@
 // The addresses of the families that few programs use.
+#include "syscalls/calls/layouts.h"
 #include "syscalls/calls/network.h"
+#include "syscalls/calls/spelling.h"
 
 #include <sys/socket.h>
-
-#define FORM(...)                                                                                  \
-    (const struct field[]) {                                                                       \
-        __VA_ARGS__, {                                                                             \
-            0                                                                                      \
-        }                                                                                          \
-    }
 
 static void decode_reserved(struct decoder *decoder, const char *name, const char *bytes,
                             size_t size) {
@@ -62,9 +57,7 @@ static void decode_tipc(struct decoder *decoder, struct bytes address) {
         emit_string(decoder, address.data + 4, 12, 0);
         return;
     }
-    emit_mark(decoder, VALUE_STRUCT);
-    decode_members(decoder, variants[variant], address.data);
-    emit_mark(decoder, VALUE_END);
+    decode_struct(decoder, variants[variant], address.data);
 }
 
 // Bluetooth, whose protocols differ in the size of their addresses.
@@ -239,8 +232,8 @@ static FLAGS(vsock_flags, 1, "VMADDR_FLAG_???", NAMED(VMADDR_FLAG_TO_HOST, 1));
 static void decode_vsock(struct decoder *decoder, struct bytes address) {
     decode_nonzero_member(decoder, "svm_reserved1", &type_xshort, load(address.data + 2, 2));
     decode_members(decoder,
-                   FORM(MEMBER(svm_cid, context_id, 8), MEMBER(svm_port, vsock_port, 4),
-                        MEMBER(svm_flags, vsock_flags, 12)),
+                   FIELDS(MEMBER(svm_cid, context_id, 8), MEMBER(svm_port, vsock_port, 4),
+                          MEMBER(svm_flags, vsock_flags, 12)),
                    address.data);
     decode_reserved(decoder, "svm_zero", address.data + 13, 3);
 }
@@ -271,33 +264,35 @@ static STRUCT(mctp_address, 1, MEMBER(s_addr, mctp_endpoint, 0));
 static void decode_mctp(struct decoder *decoder, struct bytes address) {
     decode_nonzero_member(decoder, "__smctp_pad0", &type_xshort, load(address.data + 2, 2));
     decode_members(decoder,
-                   FORM(MEMBER(smctp_network, mctp_network, 4), MEMBER(smctp_addr, mctp_address, 8),
-                        MEMBER(smctp_type, xchar, 9), MEMBER(smctp_tag, xchar, 10)),
+                   FIELDS(MEMBER(smctp_network, mctp_network, 4),
+                          MEMBER(smctp_addr, mctp_address, 8), MEMBER(smctp_type, xchar, 9),
+                          MEMBER(smctp_tag, xchar, 10)),
                    address.data);
     decode_nonzero_member(decoder, "__smctp_pad1", &type_xchar, load(address.data + 11, 1));
 }
 
 const struct address_form rare_address_forms[] = {
     {AF_AX25, 16, NULL, decode_ax25_address},
-    {AF_IPX, 16, FORM(MEMBER(sipx_port, port, 2)), decode_ipx},
-    {AF_X25, 18, FORM(MEMBER(sx25_addr, x25_address, 2)), NULL},
-    {AF_TIPC, 16, FORM(MEMBER(addrtype, tipc_kind, 2)), decode_tipc},
+    {AF_IPX, 16, FIELDS(MEMBER(sipx_port, port, 2)), decode_ipx},
+    {AF_X25, 18, FIELDS(MEMBER(sx25_addr, x25_address, 2)), NULL},
+    {AF_TIPC, 16, FIELDS(MEMBER(addrtype, tipc_kind, 2)), decode_tipc},
     {AF_BLUETOOTH, 4, NULL, decode_bluetooth},
-    {AF_RXRPC, 36, FORM(MEMBER(srx_service, rxrpc_service, 2)), decode_rxrpc},
-    {AF_IEEE802154, 20, FORM(MEMBER(addr, wpan_address, 4)), NULL},
+    {AF_RXRPC, 36, FIELDS(MEMBER(srx_service, rxrpc_service, 2)), decode_rxrpc},
+    {AF_IEEE802154, 20, FIELDS(MEMBER(addr, wpan_address, 4)), NULL},
     {AF_ALG, 25,
-     FORM(MEMBER(salg_type, string, 2, .length = 14), MEMBER(salg_feat, algorithm_mask, 16),
-          MEMBER(salg_mask, algorithm_mask, 20)),
+     FIELDS(MEMBER(salg_type, string, 2, .length = 14), MEMBER(salg_feat, algorithm_mask, 16),
+            MEMBER(salg_mask, algorithm_mask, 20)),
      decode_algorithm_name},
     {AF_NFC, 16,
-     FORM(MEMBER(dev_idx, interface, 4), MEMBER(target_idx, xint, 8),
-          MEMBER(nfc_protocol, nfc_protocol, 12)),
+     FIELDS(MEMBER(dev_idx, interface, 4), MEMBER(target_idx, xint, 8),
+            MEMBER(nfc_protocol, nfc_protocol, 12)),
      decode_nfc_service},
     {AF_VSOCK, 16, NULL, decode_vsock},
-    {AF_QIPCRTR, 12, FORM(MEMBER(sq_node, router_node, 4), MEMBER(sq_port, router_port, 8)), NULL},
+    {AF_QIPCRTR, 12, FIELDS(MEMBER(sq_node, router_node, 4), MEMBER(sq_port, router_port, 8)),
+     NULL},
     {AF_XDP, 16,
-     FORM(MEMBER(sxdp_flags, xdp_flags, 2), MEMBER(sxdp_ifindex, interface, 4),
-          MEMBER(sxdp_queue_id, uint, 8)),
+     FIELDS(MEMBER(sxdp_flags, xdp_flags, 2), MEMBER(sxdp_ifindex, interface, 4),
+            MEMBER(sxdp_queue_id, uint, 8)),
      decode_shared_memory},
     {AF_MCTP, 12, NULL, decode_mctp},
     {0}};

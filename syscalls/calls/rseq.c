@@ -1,5 +1,6 @@
 // Restartable sequences.
-#include "syscalls/calls/spelling.h"
+#include "syscalls/decoder.h"
+#include "syscalls/types.h"
 
 enum { RSEQ_SIZE = 32 }; // also its alignment
 enum { UNREGISTER = 1 };

@@ -1,34 +1,10 @@
-// Scheduling, priorities and resource limits.
+// Scheduling and priorities.
+#include "syscalls/calls/layouts.h"
 #include "syscalls/calls/spelling.h"
 
 #include <sys/resource.h>
 
-enum { KIBIBYTE = 1024, LARGEST_CPU_SET = 128, RESET_ON_FORK = 0x40000000, IO_CLASS_SHIFT = 13 };
-
-static void decode_limit(struct decoder *decoder, uint64_t limit) {
-    if (limit == UINT64_MAX) {
-        emit_constant(decoder, RADIX_UNSIGNED, limit, "RLIM64_INFINITY");
-    } else if (limit > KIBIBYTE && limit % KIBIBYTE == 0) {
-        emit_symbolic(decoder, RADIX_UNSIGNED, limit);
-        emit_number(decoder, RADIX_UNSIGNED, limit / KIBIBYTE);
-        emit_syntax(decoder, "*1024");
-        emit_mark(decoder, VALUE_END);
-    } else {
-        emit_number(decoder, RADIX_UNSIGNED, limit);
-    }
-}
-static SCALAR(limit, 8, decode_limit);
-static STRUCT(rlimit64, 16, MEMBER(rlim_cur, limit, 0), MEMBER(rlim_max, limit, 8));
-
-static void decode_word_limit(struct decoder *decoder, uint64_t limit) {
-    if (decoder->call->abi == ABI_32 && limit == UINT32_MAX)
-        emit_constant(decoder, RADIX_UNSIGNED, limit, "RLIM_INFINITY");
-    else
-        decode_limit(decoder, limit);
-}
-static SCALAR(word_limit, LONG, decode_word_limit);
-static STRUCT(rlimit, SIZES(16, 8), MEMBER(rlim_cur, word_limit, 0),
-              MEMBER(rlim_max, word_limit, 8, .offset32 = 4));
+enum { LARGEST_CPU_SET = 128, RESET_ON_FORK = 0x40000000, IO_CLASS_SHIFT = 13 };
 
 static void decode_cpu_set(struct decoder *decoder, struct bytes set) {
     emit_mark(decoder, VALUE_SET);
@@ -41,21 +17,6 @@ static void decode_cpu_set(struct decoder *decoder, struct bytes set) {
 }
 BLOB(cpu_set, LARGEST_CPU_SET + 1, decode_cpu_set);
 
-#define USAGE(counter, index) MINOR(ru_##counter, ulong, 8 * (index), .offset32 = 4 * (index))
-STRUCT(rusage, SIZES(144, 72), MEMBER(ru_utime, timeval, 0),
-       MEMBER(ru_stime, timeval, 16, .offset32 = 8), USAGE(maxrss, 4), USAGE(ixrss, 5),
-       USAGE(idrss, 6), USAGE(isrss, 7), USAGE(minflt, 8), USAGE(majflt, 9), USAGE(nswap, 10),
-       USAGE(inblock, 11), USAGE(oublock, 12), USAGE(msgsnd, 13), USAGE(msgrcv, 14),
-       USAGE(nsignals, 15), USAGE(nvcsw, 16), USAGE(nivcsw, 17));
-
-static ENUM(resource, 4, "RLIMIT_???", NAMED(RLIMIT_CPU, 0), NAMED(RLIMIT_FSIZE, 1),
-            NAMED(RLIMIT_DATA, 2), NAMED(RLIMIT_STACK, 3), NAMED(RLIMIT_CORE, 4),
-            NAMED(RLIMIT_RSS, 5), NAMED(RLIMIT_NPROC, 6), NAMED(RLIMIT_NOFILE, 7),
-            NAMED(RLIMIT_MEMLOCK, 8), NAMED(RLIMIT_AS, 9), NAMED(RLIMIT_LOCKS, 10),
-            NAMED(RLIMIT_SIGPENDING, 11), NAMED(RLIMIT_MSGQUEUE, 12), NAMED(RLIMIT_NICE, 13),
-            NAMED(RLIMIT_RTPRIO, 14), NAMED(RLIMIT_RTTIME, 15));
-static ENUM(usage_scope, 4, "RUSAGE_???", NAMED(RUSAGE_SELF, 0), NAMED(RUSAGE_THREAD, 1),
-            NAMED(RUSAGE_CHILDREN, 0xffffffff), NAMED(RUSAGE_BOTH, 0xfffffffe));
 static ENUM(priority_scope, 4, "PRIO_???", NAMED(PRIO_PROCESS, 0), NAMED(PRIO_PGRP, 1),
             NAMED(PRIO_USER, 2));
 static ENUM(io_scope, 4, "IOPRIO_WHO_???", NAMED(IOPRIO_WHO_PROCESS, 1), NAMED(IOPRIO_WHO_PGRP, 2),
@@ -217,13 +178,6 @@ static void follow_accepted_size(struct decoder *decoder, uint64_t address, UNUS
 }
 static POINTER(accepted_size, follow_accepted_size, .plan = plan_attributes);
 
-SYSCALL(prlimit64, 0,
-        ARGS(ARG(pid, pid), ARG(resource, resource), IN(new_limit, rlimit64),
-             OUT(old_limit, rlimit64)));
-SYSCALL(getrlimit, 0, ARGS(ARG(resource, resource), OUT(rlim, rlimit)));
-SYSCALL(ugetrlimit, 0, LIKE(getrlimit));
-SYSCALL(setrlimit, 0, FAILS(EPERM), ARGS(ARG(resource, resource), IN(rlim, rlimit)));
-SYSCALL(getrusage, 0, ARGS(ARG(who, usage_scope), OUT(usage, rusage)));
 SYSCALL(getpriority, 0, ARGS(ARG(which, priority_scope), ARG(who, owner)));
 SYSCALL(setpriority, 0, FAILS(EACCES, EPERM),
         ARGS(ARG(which, priority_scope), ARG(who, owner), ARG(prio, int)));

@@ -1,9 +1,6 @@
 // System call filters.
-#include "syscalls/calls/spelling.h"
-
-#include <linux/audit.h>
-
-enum { X32_CALL_BIT = 0x40000000 };
+#include "syscalls/decoder.h"
+#include "syscalls/types.h"
 
 ENUM(audit_arch, 4, "AUDIT_ARCH_???", NAMED(AUDIT_ARCH_SPARC, 2),
      NAMED(AUDIT_ARCH_I386, 0x40000003), NAMED(AUDIT_ARCH_M68K, 4), NAMED(AUDIT_ARCH_MIPS, 8),
@@ -43,30 +40,6 @@ static FLAGS(filter_flags, 4, "SECCOMP_FILTER_FLAG_???", NAMED(SECCOMP_FILTER_FL
              NAMED(SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, 0x20));
 static STRUCT(notification_sizes, 6, MEMBER(seccomp_notif, ushort, 0),
               MEMBER(seccomp_notif_resp, ushort, 2), MEMBER(seccomp_data, ushort, 4));
-
-// A call of the caller's own ABI is a macro. Any other is named in a comment.
-void decode_call_number(struct decoder *decoder, uint64_t number, uint32_t audit_arch) {
-    enum abi abi = audit_arch == AUDIT_ARCH_I386 ? ABI_32
-                   : number & X32_CALL_BIT       ? ABI_X32
-                                                 : ABI_64;
-    bool known = audit_arch == AUDIT_ARCH_I386 || audit_arch == AUDIT_ARCH_X86_64;
-    const char *name =
-        known ? syscall_by_number(abi, abi == ABI_X32 ? number ^ X32_CALL_BIT : number)->name
-              : NULL;
-    bool own = name && abi == decoder->call->abi;
-    if (own)
-        emit_symbolic(decoder, RADIX_UNSIGNED, number);
-    else
-        emit_number(decoder, RADIX_UNSIGNED, number);
-    if (!name)
-        return;
-    if (own)
-        emit_syntax(decoder, "__NR_");
-    else
-        open_names(decoder, VALUE_COMMENT);
-    emit_constant(decoder, RADIX_UNSIGNED, number, name);
-    emit_mark(decoder, VALUE_END);
-}
 
 #define PLAIN_ARGS ARGS(ARG(flags, xint), ARG(args, address))
 static const struct commands operations = {

@@ -1,5 +1,5 @@
 // Landlock, and the attributes of security modules.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/layouts.h"
 
 static FLAGS(file_rights, 8, "LANDLOCK_ACCESS_FS_???", NAMED(LANDLOCK_ACCESS_FS_EXECUTE, 0x1),
              NAMED(LANDLOCK_ACCESS_FS_WRITE_FILE, 0x2), NAMED(LANDLOCK_ACCESS_FS_READ_FILE, 0x4),
@@ -126,16 +126,8 @@ static POINTER(modules, follow_modules);
 // The size that is needed comes back with E2BIG too.
 static void follow_room(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
     const char *before = fetch_given(decoder, address, sizeof(uint32_t));
-    if (!before)
-        return;
-    const char *after = fetch(decoder, address, sizeof(uint32_t));
-    emit_mark(decoder, VALUE_POINTEE);
-    decode_object(decoder, &type_uint, before);
-    if (after && memcmp(before, after, sizeof(uint32_t)) != 0) {
-        emit_mark(decoder, VALUE_CHANGED);
-        decode_object(decoder, &type_uint, after);
-    }
-    emit_mark(decoder, VALUE_END);
+    if (before)
+        decode_update(decoder, &type_uint, before, fetch(decoder, address, sizeof(uint32_t)));
 }
 static POINTER(room, follow_room, .size = 4);
 

@@ -1,7 +1,6 @@
 // What comes with a signal.
-#include "syscalls/decoder.h"
+#include "syscalls/calls/layouts.h"
 #include "syscalls/names.h"
-#include "syscalls/types.h"
 
 enum { SIGNAL_AT = 0, ERRNO_AT = 4, CODE_AT = 8 };
 
@@ -67,6 +66,7 @@ static bool has_value(const struct decoder *decoder) {
 static const struct field nothing[] = {{0}};
 static const struct field sent[] = {SENDER, {0}};
 static const struct field queued[] = {SENDER, SIGVAL(.when = has_value), {0}};
+static const struct field anonymous[] = {SIGVAL(.when = has_value), {0}};
 static const struct field timer[] = {MEMBER(si_timerid, xint, 16, .offset32 = 12),
                                      MEMBER(si_overrun, int, 20, .offset32 = 16),
                                      SIGVAL(),
@@ -110,7 +110,7 @@ static struct cause find_cause(const struct decoder *decoder, const char *info) 
         cause.members = signal == SIGIO && code > POLL_HUP ? nothing : causes[signal].members;
     } else if (code > 0 &&
                !load(info + (decoder->call->abi == ABI_32 ? 12 : 16), 2 * sizeof(int))) {
-        cause.members = queued + 2; // without the sender
+        cause.members = anonymous;
     }
     return cause;
 }
@@ -121,9 +121,8 @@ static void decode_info(struct decoder *decoder, struct bytes info) {
         struct cause cause = find_cause(decoder, info.data);
         decode_member(decoder, "si_signo", &type_signal, load(info.data + SIGNAL_AT, sizeof(int)));
         decode_member(decoder, "si_code", cause.codes, load(info.data + CODE_AT, sizeof(int)));
-        if (int_at(info.data, ERRNO_AT))
-            decode_member(decoder, "si_errno", &type_error_number,
-                          load(info.data + ERRNO_AT, sizeof(int)));
+        decode_nonzero_member(decoder, "si_errno", &type_error_number,
+                              load(info.data + ERRNO_AT, sizeof(int)));
         decode_members(decoder, cause.members, info.data);
     }
     emit_mark(decoder, VALUE_END);

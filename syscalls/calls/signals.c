@@ -1,5 +1,5 @@
 // Sending, handling and waiting for signals.
-#include "syscalls/calls/spelling.h"
+#include "syscalls/calls/layouts.h"
 #include "syscalls/names.h"
 
 enum { SIGNAL_COUNT = 64, RESTORER_FLAG = 0x4000000 };
@@ -84,9 +84,7 @@ static STRUCT(signal_stack, SIZES(24, 12), MEMBER(ss_sp, address, 0),
               MEMBER(ss_flags, stack_flags, 8, .offset32 = 4),
               MEMBER(ss_size, ulong, 16, .offset32 = 8));
 
-static bool old_has_restorer(const struct decoder *decoder) {
-    return load(decoder->record + 8, sizeof(uint32_t)) & RESTORER_FLAG;
-}
+WHEN_SET(old_has_restorer, 8, sizeof(uint32_t), RESTORER_FLAG)
 static STRUCT(old_sigaction, SIZES(24, 16), MEMBER(sa_handler, handler, 0),
               MEMBER(sa_mask, old_sigset, 4), MEMBER(sa_flags, action_flags, 8),
               MEMBER(sa_restorer, address, 12, .when = old_has_restorer));

@@ -1,4 +1,5 @@
 // Socket addresses.
+#include "syscalls/calls/layouts.h"
 #include "syscalls/calls/network.h"
 
 #include <arpa/inet.h>

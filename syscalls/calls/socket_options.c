@@ -1,11 +1,20 @@
 // The values of socket options.
+#include "syscalls/calls/layouts.h"
 #include "syscalls/calls/network.h"
+#include "syscalls/calls/spelling.h"
 
 #include <netinet/in.h>
 
+#include <linux/icmp.h>
+#include <linux/if_packet.h>
+#include <linux/netlink.h>
+#include <linux/tipc.h>
+
 enum { LARGEST_STRUCT = 288, LARGEST_LIST = 4096 };
-enum { LEVEL_RAW = 255, LEVEL_PACKET = 263, LEVEL_NETLINK = 270, LEVEL_TIPC = 271 };
-enum { ATTACH_FILTER = 26, ATTACH_REUSEPORT_FILTER = 51, PEER_PIDFD = 77 };
+// Options that Linux 6.1's headers lack.
+enum { PASS_PIDFD = 76, PEER_PIDFD, RECEIVE_PRIORITY = 82, PASS_RIGHTS, IN_QUEUE };
+enum { LOCAL_PORT_RANGE = 51, LOCAL_PROTOCOL }; // IPPROTO_IP
+enum { ADD_KEY = 38 };                          // IPPROTO_TCP
 
 static STRUCT(linger, 8, MEMBER(l_onoff, int, 0), MEMBER(l_linger, int, 4));
 STRUCT(ucred, 12, MEMBER(pid, pid, 0), MEMBER(uid, uid, 4), MEMBER(gid, uid, 8));
@@ -135,50 +144,93 @@ static const struct option {
     {SOL_SOCKET, SO_LINGER, BOTH, AS_IT_COMES, &type_linger},
     {SOL_SOCKET, SO_PEERCRED, GET, AS_IT_COMES, &type_ucred},
     {SOL_SOCKET, SO_ERROR, GET, AS_IT_COMES, &type_error_number},
-    {SOL_SOCKET, ATTACH_FILTER, SET, EXACTLY, &type_socket_program},
-    {SOL_SOCKET, ATTACH_REUSEPORT_FILTER, SET, EXACTLY, &type_socket_program},
-    {SOL_SOCKET, 74, BOTH, AS_IT_COMES, &type_rehash},
+    {SOL_SOCKET, SO_ATTACH_FILTER, SET, EXACTLY, &type_socket_program},
+    {SOL_SOCKET, SO_ATTACH_REUSEPORT_CBPF, SET, EXACTLY, &type_socket_program},
+    {SOL_SOCKET, SO_TXREHASH, BOTH, AS_IT_COMES, &type_rehash},
     {SOL_SOCKET, PEER_PIDFD, GET, AS_IT_COMES, &type_new_fd},
     {IPPROTO_IP, IP_ADD_MEMBERSHIP, SET, AT_LEAST, &type_ip_membership},
     {IPPROTO_IP, IP_DROP_MEMBERSHIP, SET, AT_LEAST, &type_ip_membership},
     {IPPROTO_IP, MCAST_JOIN_GROUP, SET, AT_LEAST, &type_group_request},
     {IPPROTO_IP, MCAST_LEAVE_GROUP, SET, AT_LEAST, &type_group_request},
-    {IPPROTO_IP, 51, BOTH, OR_BYTES, &type_port_range},
-    {IPPROTO_IP, 52, GET, OR_BYTES, &type_ip_protocol},
+    {IPPROTO_IP, LOCAL_PORT_RANGE, BOTH, OR_BYTES, &type_port_range},
+    {IPPROTO_IP, LOCAL_PROTOCOL, GET, OR_BYTES, &type_ip_protocol},
     {IPPROTO_IPV6, IPV6_ADD_MEMBERSHIP, SET, AT_LEAST, &type_ipv6_membership},
     {IPPROTO_IPV6, IPV6_DROP_MEMBERSHIP, SET, AT_LEAST, &type_ipv6_membership},
     {IPPROTO_IPV6, IPV6_JOIN_ANYCAST, SET, AT_LEAST, &type_ipv6_membership},
     {IPPROTO_IPV6, IPV6_LEAVE_ANYCAST, SET, AT_LEAST, &type_ipv6_membership},
     {IPPROTO_IPV6, MCAST_JOIN_GROUP, SET, AT_LEAST, &type_group_request},
     {IPPROTO_IPV6, MCAST_LEAVE_GROUP, SET, AT_LEAST, &type_group_request},
-    {IPPROTO_TCP, 38, SET, AT_LEAST, &type_tcp_key},
-    {LEVEL_RAW, 1, BOTH, AT_LEAST, &type_icmp_filter},
-    {LEVEL_PACKET, 1, SET, EXACTLY, &type_packet_membership},
-    {LEVEL_PACKET, 2, SET, EXACTLY, &type_packet_membership},
-    {LEVEL_PACKET, 5, SET, EXACTLY, &type_packet_ring},
-    {LEVEL_PACKET, 13, SET, EXACTLY, &type_packet_ring},
-    {LEVEL_PACKET, 6, GET, AS_IT_COMES, &type_packet_statistics},
-    {LEVEL_NETLINK, 9, GET, AT_LEAST, &type_netlink_groups},
-    {LEVEL_TIPC, 127, BOTH, AT_LEAST, &type_importance},
-    {LEVEL_TIPC, 135, BOTH, AT_LEAST, &type_tipc_group},
+    {IPPROTO_TCP, ADD_KEY, SET, AT_LEAST, &type_tcp_key},
+    {SOL_RAW, ICMP_FILTER, BOTH, AT_LEAST, &type_icmp_filter},
+    {SOL_PACKET, PACKET_ADD_MEMBERSHIP, SET, EXACTLY, &type_packet_membership},
+    {SOL_PACKET, PACKET_DROP_MEMBERSHIP, SET, EXACTLY, &type_packet_membership},
+    {SOL_PACKET, PACKET_RX_RING, SET, EXACTLY, &type_packet_ring},
+    {SOL_PACKET, PACKET_TX_RING, SET, EXACTLY, &type_packet_ring},
+    {SOL_PACKET, PACKET_STATISTICS, GET, AS_IT_COMES, &type_packet_statistics},
+    {SOL_NETLINK, NETLINK_LIST_MEMBERSHIPS, GET, AT_LEAST, &type_netlink_groups},
+    {SOL_TIPC, TIPC_IMPORTANCE, BOTH, AT_LEAST, &type_importance},
+    {SOL_TIPC, TIPC_GROUP_JOIN, BOTH, AT_LEAST, &type_tipc_group},
 };
 
 // These are ints even if the program offers more or less room.
 static bool is_always_int(uint32_t level, uint32_t name) {
-    static const uint8_t socket_options[] = {1,  2,  5,  6,  7,  8,  9,  10, 11, 12, 14, 15,
-                                             16, 18, 19, 27, 29, 30, 32, 33, 34, 35, 36, 37,
-                                             40, 41, 42, 43, 44, 45, 46, 49, 53, 56, 60, 63,
-                                             64, 65, 68, 69, 70, 73, 75, 76, 82, 83, 84};
+    static const uint8_t socket_options[] = {SO_DEBUG,
+                                             SO_REUSEADDR,
+                                             SO_DONTROUTE,
+                                             SO_BROADCAST,
+                                             SO_SNDBUF,
+                                             SO_RCVBUF,
+                                             SO_KEEPALIVE,
+                                             SO_OOBINLINE,
+                                             SO_NO_CHECK,
+                                             SO_PRIORITY,
+                                             SO_BSDCOMPAT,
+                                             SO_REUSEPORT,
+                                             SO_PASSCRED,
+                                             SO_RCVLOWAT,
+                                             SO_SNDLOWAT,
+                                             SO_DETACH_FILTER,
+                                             SO_TIMESTAMP_OLD,
+                                             SO_ACCEPTCONN,
+                                             SO_SNDBUFFORCE,
+                                             SO_RCVBUFFORCE,
+                                             SO_PASSSEC,
+                                             SO_TIMESTAMPNS_OLD,
+                                             SO_MARK,
+                                             SO_TIMESTAMPING_OLD,
+                                             SO_RXQ_OVFL,
+                                             SO_WIFI_STATUS,
+                                             SO_PEEK_OFF,
+                                             SO_NOFCS,
+                                             SO_LOCK_FILTER,
+                                             SO_SELECT_ERR_QUEUE,
+                                             SO_BUSY_POLL,
+                                             SO_INCOMING_CPU,
+                                             SO_CNX_ADVICE,
+                                             SO_INCOMING_NAPI_ID,
+                                             SO_ZEROCOPY,
+                                             SO_TIMESTAMP_NEW,
+                                             SO_TIMESTAMPNS_NEW,
+                                             SO_TIMESTAMPING_NEW,
+                                             SO_DETACH_REUSEPORT_BPF,
+                                             SO_PREFER_BUSY_POLL,
+                                             SO_BUSY_POLL_BUDGET,
+                                             SO_RESERVE_MEM,
+                                             SO_RCVMARK,
+                                             PASS_PIDFD,
+                                             RECEIVE_PRIORITY,
+                                             PASS_RIGHTS,
+                                             IN_QUEUE};
     if (level == SOL_SOCKET)
         return name <= UINT8_MAX && memchr(socket_options, (int)name, sizeof socket_options);
-    return level == LEVEL_NETLINK || level == LEVEL_TIPC;
+    return level == SOL_NETLINK || level == SOL_TIPC;
 }
 
 static struct option find_option(uint32_t level, uint32_t name, unsigned call) {
     for (const struct option *option = options; option < options + COUNT_OF(options); option++)
         if (option->level == level && option->name == name && (option->calls & call))
             return *option;
-    bool unchecked = level == LEVEL_TIPC || (level == LEVEL_NETLINK && call == GET);
+    bool unchecked = level == SOL_TIPC || (level == SOL_NETLINK && call == GET);
     return (struct option){.fit = level == SOL_SOCKET ? AS_IT_COMES
                                   : unchecked         ? ANY_SIZE
                                                       : AT_LEAST,
@@ -226,7 +278,7 @@ static void follow_value(struct decoder *decoder, uint64_t address, uint64_t siz
     struct option option = find_option(level, name, got ? GET : SET);
     if (got && (!size || size > INT32_MAX))
         emit_address(decoder, address);
-    else if (got && level == SOL_SOCKET && name == ATTACH_FILTER)
+    else if (got && level == SOL_SOCKET && name == SO_ATTACH_FILTER)
         decode_filter(decoder, address, size, false);
     else if (option.type)
         decode_typed_value(decoder, option, address, size);
@@ -262,12 +314,12 @@ static POINTER(descriptor_value, follow_value, .plan = plan_descriptor, .holds_d
 static const struct commands setters = {
     .selector = 2,
     GIVEN(value),
-    COMMANDS(COMMAND(SO_ATTACH_FILTER, ATTACH_FILTER, GIVEN(filter_value)),
-             COMMAND(SO_ATTACH_REUSEPORT_CBPF, ATTACH_REUSEPORT_FILTER, GIVEN(filter_value)))};
+    COMMANDS(COMMAND(SO_ATTACH_FILTER, SO_ATTACH_FILTER, GIVEN(filter_value)),
+             COMMAND(SO_ATTACH_REUSEPORT_CBPF, SO_ATTACH_REUSEPORT_CBPF, GIVEN(filter_value)))};
 static const struct commands getters = {
     .selector = 2,
     TAKEN(value),
-    COMMANDS(COMMAND(SO_GET_FILTER, ATTACH_FILTER, TAKEN(filter_value)),
+    COMMANDS(COMMAND(SO_GET_FILTER, SO_ATTACH_FILTER, TAKEN(filter_value)),
              COMMAND(SO_PEERPIDFD, PEER_PIDFD, TAKEN(descriptor_value)))};
 
 #define OPTION_ARGS ARGS(ARG(sockfd, fd), ARG(level, socket_level), ARG(optname, option_name))

@@ -1,5 +1,6 @@
 // The ioctls of sockets and network interfaces.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/ioctl.h"
+#include "syscalls/calls/layouts.h"
 #include "syscalls/calls/network.h"
 
 #include <linux/if_arp.h>

@@ -1,5 +1,6 @@
 // The status of files and file systems.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/layouts.h"
+#include "syscalls/calls/spelling.h"
 
 #include <linux/stat.h>
 
@@ -20,13 +21,10 @@ static FLAGS(statx_attributes, 8, "STATX_ATTR_???", NAMED(STATX_ATTR_COMPRESSED,
 enum { SYNC_BITS = 0x6000 };
 static FLAGS(statx_sync, 4, NULL, NAMED(AT_STATX_SYNC_AS_STAT, 0),
              NAMED(AT_STATX_FORCE_SYNC, 0x2000), NAMED(AT_STATX_DONT_SYNC, 0x4000));
+static FLAGS_WITH(statx_lookup, 4, NULL, .names = at_flag_names);
 
 static void decode_statx_flags(struct decoder *decoder, uint64_t flags) {
-    struct constants names = *type_at_flags.constants;
-    struct type others = type_at_flags;
-    names.unknown = NULL;
-    others.constants = &names;
-    emit(decoder, &(struct value){.kind = VALUE_UNION, .number = flags});
+    open_union(decoder, flags);
     if (flags & SYNC_BITS) {
         decode_scalar(decoder, &type_statx_sync, flags & SYNC_BITS);
     } else {
@@ -39,16 +37,14 @@ static void decode_statx_flags(struct decoder *decoder, uint64_t flags) {
         emit_mark(decoder, VALUE_END);
     }
     if (flags & ~(uint64_t)SYNC_BITS)
-        decode_scalar(decoder, &others, flags & ~(uint64_t)SYNC_BITS);
+        decode_scalar(decoder, &type_statx_lookup, flags & ~(uint64_t)SYNC_BITS);
     emit_mark(decoder, VALUE_END);
 }
 static SCALAR(statx_flags, 4, decode_statx_flags);
 
 static void decode_timestamp(struct decoder *decoder, struct bytes time) {
     static const struct field members[] = {MEMBER(tv_sec, int64, 0), MEMBER(tv_nsec, uint, 8), {0}};
-    emit_mark(decoder, VALUE_STRUCT);
-    decode_members(decoder, members, time.data);
-    emit_mark(decoder, VALUE_END);
+    decode_struct(decoder, members, time.data);
     emit_date_comment(decoder, (int64_t)load(time.data, 8), load(time.data + 8, 4));
 }
 static RECORD(timestamp, 16, decode_timestamp);

@@ -1,5 +1,6 @@
 // The ioctls of terminals, in the generic layout that most architectures share.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/ioctl.h"
+#include "syscalls/calls/spelling.h"
 
 #include <asm/termbits.h>
 
@@ -84,7 +85,7 @@ static void decode_lflag(struct decoder *decoder, uint64_t modes) {
 }
 
 static void decode_oflag(struct decoder *decoder, uint64_t modes) {
-    emit(decoder, &(struct value){.kind = VALUE_UNION, .number = modes});
+    open_union(decoder, modes);
     decode_scalar(decoder, &type_delay_of_newline, modes & NLDLY);
     decode_scalar(decoder, &type_delay_of_return, modes & CRDLY);
     decode_scalar(decoder, &type_delay_of_tab, modes & TABDLY);
@@ -97,7 +98,7 @@ static void decode_oflag(struct decoder *decoder, uint64_t modes) {
 }
 
 static void decode_cflag(struct decoder *decoder, uint64_t modes) {
-    emit(decoder, &(struct value){.kind = VALUE_UNION, .number = modes});
+    open_union(decoder, modes);
     decode_scalar(decoder, &type_baud_rate, modes & CBAUD);
     if (modes & CIBAUD) {
         emit_mark(decoder, VALUE_PHRASE);

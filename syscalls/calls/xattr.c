@@ -1,5 +1,5 @@
 // Extended attributes.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/layouts.h"
 
 static FLAGS(xattr_flags, 4, "XATTR_???", NAMED(XATTR_CREATE, 1), NAMED(XATTR_REPLACE, 2));
 
@@ -15,7 +15,7 @@ FLAGS(inode_flags, 8, "FS_XFLAG_???", NAMED(FS_XFLAG_REALTIME, 0x1), NAMED(FS_XF
 static STRUCT(first_file_attr, 24, MEMBER(fa_xflags, inode_flags, 0), MEMBER(fa_extsize, uint, 8),
               MEMBER(fa_nextents, uint, 12, .when = is_output), MEMBER(fa_projid, xint, 16),
               MEMBER(fa_cowextsize, uint, 20));
-GROWING(file_attr, first_file_attr);
+GROWING(file_attr, first_file_attr, .plan = plan_growing);
 
 enum { LARGEST_VALUE = 65536 };
 
@@ -55,10 +55,7 @@ static RECORD(indirect_value, 12, decode_indirect_value);
 static STRUCT(first_xattr_args, 16, MEMBER(value, indirect_value, 0), MEMBER(size, uint, 8),
               MEMBER(flags, xattr_flags, 12));
 
-static void follow_xattr_args(struct decoder *decoder, uint64_t address, uint64_t size) {
-    decode_growing(decoder, &type_first_xattr_args, address, size);
-}
-static POINTER(xattr_args, follow_xattr_args);
+GROWING(xattr_args, first_xattr_args);
 
 #define NAME_AT PATH_AT, ARG(flags, link_flags), IN(name, string)
 #define GET_ERRORS FAILS(ENODATA, EOPNOTSUPP, EIO)

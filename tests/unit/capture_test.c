@@ -1,9 +1,11 @@
 // Every description, on random arguments and memory: the recorder's plans must yield the same text
-// as live capture, and a snapshot full of garbage must do no harm.
+// as live capture, JSON must be sound, and a snapshot full of garbage must do no harm.
+#include "output/json_values.h"
 #include "output/text_call.h"
 #include "syscalls/call.h"
 #include "syscalls/capture.h"
 
+#include <jansson.h>
 #include <linux/blkpg.h>
 #include <linux/fiemap.h>
 #include <linux/fs.h>
@@ -193,6 +195,49 @@ static void garbage_snapshots_give_printable_text(UNUSED void **state) {
     }
 }
 
+static void check_json(struct call *call) {
+    static struct buffer memory[PHASE_COUNT];
+    struct decode_options options = {.string_limit = 4, .unabbreviated = random() % 2};
+    struct detail detail = {
+        .memory = true, .string_limit = 4, .unabbreviated = options.unabbreviated};
+    for (enum phase phase = PHASE_ENTRY; phase < PHASE_COUNT; phase++) {
+        fill_program();
+        capture_call(call, phase, &detail, &(struct live_memory){.read = read_program},
+                     &memory[phase]);
+    }
+    AUTO_BUFFER struct buffer out = {0};
+    struct json_values values = {.json.out = &out};
+    json_open_object(&values.json, NULL);
+    json_values_start(&values, VALUE_STRUCT);
+    decode_all_arguments(call, options, &values.emitter);
+    json_values_start(&values, VALUE_END);
+    if (!call_errno(call))
+        decode_result(call, options, &values.emitter);
+    json_close_object(&values.json);
+    json_values_free(&values);
+    json_error_t error;
+    json_t *parsed = json_loads(buffer_text(&out), JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
+    if (!parsed)
+        fail_msg("%s: %s in %s", call->syscall->name, error.text, out.data);
+    json_decref(parsed);
+}
+
+static void json_has_no_key_twice(UNUSED void **state) {
+    static struct capture_plan plans[CAPTURE_MAX_PLANS];
+    srandom(3);
+    for (enum syscall_id id = 0; id < SYSCALL_ID_COUNT; id++) {
+        size_t count = capture_plans(syscall_by_id(id), &(struct detail){.memory = true}, plans);
+        for (size_t round = 0; round < ROUNDS + 20 * count; round++) {
+            struct call call = random_call(id);
+            const struct capture_plan *plan = &plans[round % count];
+            call.abi = random() % 2 ? ABI_64 : ABI_32;
+            if (plan->mask)
+                call.args[plan->selector_arg] = plan->value;
+            check_json(&call);
+        }
+    }
+}
+
 static void counting_copies_nothing(UNUSED void **state) {
     static struct capture_plan plans[CAPTURE_MAX_PLANS];
     for (enum syscall_id id = 0; id < SYSCALL_ID_COUNT; id++)
@@ -226,6 +271,7 @@ static void hot_calls_never_stop(UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(plans_agree_with_live_capture),
                                        cmocka_unit_test(garbage_snapshots_give_printable_text),
+                                       cmocka_unit_test(json_has_no_key_twice),
                                        cmocka_unit_test(counting_copies_nothing),
                                        cmocka_unit_test(hot_calls_never_stop)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -90,6 +90,21 @@ static void styles_apply(UNUSED void **state) {
            "3</a\\76>(deleted)");
 }
 
+static void check_table_is_static(UNUSED struct emitter *emitter, const struct value *value) {
+    extern const char end;
+    if (value->kind == VALUE_FLAGS)
+        assert_true(AT(value->flags) < AT(&end));
+}
+
+// Text remembers how it spelled flags by the address of their table.
+static void flag_tables_are_static(UNUSED void **state) {
+    for (enum syscall_id id = 0; id < SYSCALL_ID_COUNT; id++) {
+        struct call call = {.syscall = syscall_by_id(id), .args = {256, 256, 256, 256, 256, 256}};
+        decode_all_arguments(&call, (struct decode_options){0},
+                             &(struct emitter){check_table_is_static});
+    }
+}
+
 static void paths_resolve(UNUSED void **state) {
     struct call call = captured(CALL(renameat, 0, 3, AT("../../../b/./c//"), 4, AT("x/../../y")));
     struct descriptor directory = {3, &(struct file){.path = "/usr/lib"}};
@@ -137,7 +152,9 @@ static void names_parse(UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(calls_read_as_in_strace),
                                        cmocka_unit_test(styles_apply),
+                                       cmocka_unit_test(flag_tables_are_static),
                                        cmocka_unit_test(paths_resolve),
-                                       cmocka_unit_test(sets_parse), cmocka_unit_test(names_parse)};
+                                       cmocka_unit_test(sets_parse),
+                                       cmocka_unit_test(names_parse)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,8 +26,8 @@ static const struct commands arch_commands = {
     COMMANDS(
         COMMAND(ARCH_SET_GS, 0x1001, NUMERIC), COMMAND(ARCH_SET_FS, 0x1002, NUMERIC),
         COMMAND(ARCH_GET_FS, 0x1003, ARGS(OUT(addr, address))),
-        COMMAND(ARCH_GET_GS, 0x1004, ARGS(OUT(addr, address))),
-        COMMAND(ARCH_GET_CPUID, 0x1011, RAW_ARGS(0)), COMMAND(ARCH_SET_CPUID, 0x1012, NUMERIC),
+        COMMAND(ARCH_GET_GS, 0x1004, ARGS(OUT(addr, address))), COMMAND(ARCH_GET_CPUID, 0x1011),
+        COMMAND(ARCH_SET_CPUID, 0x1012, NUMERIC),
         COMMAND(ARCH_GET_XCOMP_SUPP, 0x1021, ARGS(OUT(addr, feature_mask))),
         COMMAND(ARCH_GET_XCOMP_PERM, 0x1022, ARGS(OUT(addr, feature_mask))),
         COMMAND(ARCH_REQ_XCOMP_PERM, 0x1023, ARGS(ARG(addr, feature))),
@@ -126,8 +126,7 @@ static BLOB(sized_segment, SEGMENT_SIZE + 1, decode_segment);
 static void follow_requested_segment(struct decoder *decoder, uint64_t address,
                                      UNUSED uint64_t count) {
     const char *entry = fetch_earlier(decoder, address, sizeof(int));
-    const char *segment =
-        entry && succeeded(decoder) ? fetch(decoder, address, SEGMENT_SIZE) : NULL;
+    const char *segment = entry ? fetch_returned(decoder, address, SEGMENT_SIZE) : NULL;
     if (segment) {
         decode_object(decoder, &type_segment, segment);
     } else if (entry) {

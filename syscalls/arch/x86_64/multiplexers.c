@@ -1,5 +1,4 @@
 #include "syscalls/multiplexers.h"
-
 #include "syscalls/calls/spelling.h"
 
 static const struct {
@@ -114,7 +113,7 @@ static TYPE(socket_call, .size = 4, .value_kind = VALUE_CONSTANT, .radix = RADIX
                                            NAMED(SYS_RECVMMSG, 19), NAMED(SYS_SENDMMSG, 20))));
 
 static void decode_ipc_call(struct decoder *decoder, uint64_t call) {
-    emit(decoder, &(struct value){.kind = VALUE_UNION, .number = call});
+    open_union(decoder, call);
     if (call >> VERSION_SHIFT)
         decode_shifted(decoder, &type_uint, call >> VERSION_SHIFT, "<<16");
     emit_number(decoder, RADIX_UNSIGNED, (uint16_t)call);

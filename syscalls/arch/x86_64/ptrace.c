@@ -1,5 +1,5 @@
 // x86's registers, as ptrace reads and writes them.
-#include "syscalls/calls/spelling.h"
+#include "syscalls/calls/layouts.h"
 
 // What is not a whole number of registers has no meaning.
 static void decode_register_file(struct decoder *decoder, struct bytes file,

@@ -1,5 +1,5 @@
 // Flags and layouts that other architectures define otherwise.
-#include "syscalls/calls/files.h"
+#include "syscalls/calls/spelling.h"
 
 #include <sys/stat.h>
 
@@ -75,11 +75,8 @@ static void decode_file_time(struct decoder *decoder, struct bytes time) {
 }
 static RECORD(file_time, SIZES(16, 8), decode_file_time);
 
-static void decode_narrow_device(struct decoder *decoder, uint64_t device) {
-    decode_scalar(decoder, &type_device, device);
-}
-static SCALAR(stat_device, LONG, decode_narrow_device);
-static SCALAR(old_device, 2, decode_narrow_device);
+RESIZED(stat_device, device, LONG);
+RESIZED(old_device, device, 2);
 static TYPE(link_count, .size = SIZES(8, 2));
 static TYPE(owner, .size = SIZES(4, 2));
 

@@ -1,8 +1,9 @@
-// What summaries ask about a call.
+// What summaries and sweeps ask about a call.
 #pragma once
 
 #include "syscalls/event.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 
 static inline bool call_succeeded(const struct call *call) {
@@ -13,6 +14,24 @@ static inline bool call_opens(const struct call *call) {
     enum syscall_id id = call->syscall->id;
     return id == SYSCALL_openat || id == SYSCALL_open || id == SYSCALL_creat ||
            id == SYSCALL_openat2;
+}
+
+// 0 for openat2, whose flags are in memory.
+static inline uint64_t call_open_flags(const struct call *call) {
+    enum syscall_id id = call->syscall->id;
+    if (id == SYSCALL_creat)
+        return O_WRONLY | O_CREAT | O_TRUNC;
+    return id == SYSCALL_openat ? call->args[2] : id == SYSCALL_open ? call->args[1] : 0;
+}
+
+static inline bool call_executes(const struct call *call) {
+    return call->syscall->id == SYSCALL_execve || call->syscall->id == SYSCALL_execveat;
+}
+
+static inline bool call_syncs(const struct call *call) {
+    enum syscall_id id = call->syscall->id;
+    return id == SYSCALL_fsync || id == SYSCALL_fdatasync || id == SYSCALL_sync ||
+           id == SYSCALL_syncfs || id == SYSCALL_msync || id == SYSCALL_sync_file_range;
 }
 
 static inline bool call_maps(const struct call *call) {

@@ -22,8 +22,7 @@ struct counts {
 };
 
 // Out of line, so that the usual call does not pay for the hash's registers.
-__attribute__((noinline)) static struct tally *large_number_tally(struct large_number **table,
-                                                                  uint64_t number) {
+NEVER_INLINE static struct tally *large_number_tally(struct large_number **table, uint64_t number) {
     struct large_number *entry;
     HASH_FIND(hh, *table, &number, sizeof number, entry);
     if (!entry) {

@@ -1,8 +1,8 @@
 #include "summary/groups.h"
 
 #include "base/alloc.h"
-#include "base/parse.h"
 #include "summary/call_kinds.h"
+#include "summary/ranking.h"
 
 #include <stdlib.h>
 
@@ -229,42 +229,11 @@ static int compare_names(const void *left, const void *right, void *context) {
     return order;
 }
 
-struct ranked {
-    uint64_t figure;
-    uint32_t row;
-};
-
-// A radix sort, since qsort would take as long as the run for a program that touches a file per
-// call. Ties stay in the order of first appearance.
-static void sort_by_figure(const struct groups *groups, enum group_order order, uint32_t *rows) {
-    uint32_t count = groups->rows.count;
-    AUTO_FREE struct ranked *room = xcalloc(2 * (size_t)count + 1, sizeof *room);
-    struct ranked *from = room;
-    struct ranked *to = room + count;
-    uint64_t bits = 0;
-    for (uint32_t row = 0; row < count; row++) {
-        from[row] = (struct ranked){figure_of(&groups->totals[row], order), row};
-        bits |= from[row].figure;
-    }
-    for (unsigned shift = 0; shift < 64 && bits >> shift; shift += 8) {
-        uint32_t starts[UINT8_MAX + 2] = {0};
-        for (uint32_t i = 0; i < count; i++)
-            starts[(uint8_t)(~from[i].figure >> shift) + 1]++;
-        for (size_t digit = 1; digit <= UINT8_MAX; digit++)
-            starts[digit] += starts[digit - 1];
-        for (uint32_t i = 0; i < count; i++)
-            to[starts[(uint8_t)(~from[i].figure >> shift)]++] = from[i];
-        struct ranked *sorted = to;
-        to = from;
-        from = sorted;
-    }
-    for (uint32_t i = 0; i < count; i++)
-        rows[i] = from[i].row;
-}
-
 uint32_t *groups_sorted(const struct groups *groups, enum group_order order) {
-    uint32_t *rows = xcalloc((size_t)groups->rows.count + 1, sizeof *rows);
-    sort_by_figure(groups, order, rows);
+    AUTO_FREE uint64_t *figures = xcalloc(groups->rows.count, sizeof *figures);
+    for (uint32_t row = 0; row < groups->rows.count; row++)
+        figures[row] = figure_of(&groups->totals[row], order);
+    uint32_t *rows = rank_by_score(figures, groups->rows.count);
     if (order == ORDER_NAME)
         qsort_r(rows, groups->rows.count, sizeof *rows, compare_names, (void *)groups);
     return rows;

@@ -11,7 +11,7 @@ enum group_key {
     GROUP_PROCESS,
     GROUP_THREAD,
     GROUP_ERRNO,
-    GROUP_FUNCTION,
+    GROUP_FUNCTION, // this and the rest come from stacks
     GROUP_LINE,
     GROUP_LIBRARY,
     GROUP_STACK,

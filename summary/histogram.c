@@ -5,14 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STEP_BITS = 4, STEPS = 1 << STEP_BITS }; // buckets for each power of two
+// Each power of two has STEPS buckets. The last bucket starts at three days, in nanoseconds.
+enum { STEP_BITS = 4, STEPS = 1 << STEP_BITS, BUCKETS = 45 * STEPS };
 
 static uint16_t bucket_of(uint64_t value) {
     unsigned shift = 63 - STEP_BITS - (unsigned)__builtin_clzll(value | STEPS);
-    return (uint16_t)MIN(shift * STEPS + (value >> shift), HISTOGRAM_BUCKETS - 1);
+    return (uint16_t)MIN(shift * STEPS + (value >> shift), BUCKETS - 1);
 }
 
-uint64_t histogram_bucket_start(unsigned bucket) {
+static uint64_t bucket_start(unsigned bucket) {
     return bucket < STEPS ? bucket : (uint64_t)(STEPS + bucket % STEPS) << (bucket / STEPS - 1);
 }
 
@@ -23,17 +24,17 @@ static const uint16_t *listed(const struct histogram *histogram) {
     return histogram->count > HISTOGRAM_FEW ? histogram->some : histogram->few;
 }
 
-void histogram_spread(const struct histogram *histogram, uint64_t counts[HISTOGRAM_BUCKETS]) {
+static void add_to_counts(const struct histogram *histogram, uint64_t counts[BUCKETS]) {
     const uint16_t *list = listed(histogram);
     for (size_t i = 0; list && i < histogram->count; i++)
         counts[list[i]]++;
-    for (size_t i = 0; !list && i < HISTOGRAM_BUCKETS; i++)
+    for (size_t i = 0; !list && i < BUCKETS; i++)
         counts[i] += histogram->buckets[i];
 }
 
 static void stop_listing(struct histogram *histogram) {
-    uint64_t *buckets = xcalloc(HISTOGRAM_BUCKETS, sizeof *buckets);
-    histogram_spread(histogram, buckets);
+    uint64_t *buckets = xcalloc(BUCKETS, sizeof *buckets);
+    add_to_counts(histogram, buckets);
     histogram_free(histogram);
     histogram->buckets = buckets;
 }
@@ -69,7 +70,7 @@ void histogram_merge(struct histogram *into, const struct histogram *more) {
     uint64_t count = into->count + more->count;
     if (listed(into))
         stop_listing(into);
-    histogram_spread(more, into->buckets);
+    add_to_counts(more, into->buckets);
     into->count = count;
 }
 
@@ -88,8 +89,8 @@ static unsigned few_at_rank(const struct histogram *histogram, uint64_t rank) {
 static unsigned bucket_at_rank(const struct histogram *histogram, uint64_t rank) {
     if (histogram->count <= HISTOGRAM_FEW)
         return few_at_rank(histogram, rank);
-    uint64_t counts[HISTOGRAM_BUCKETS] = {0};
-    histogram_spread(histogram, counts);
+    uint64_t counts[BUCKETS] = {0};
+    add_to_counts(histogram, counts);
     unsigned bucket = 0;
     for (; counts[bucket] < rank; bucket++)
         rank -= counts[bucket];
@@ -101,7 +102,7 @@ uint64_t histogram_percentile(const struct histogram *histogram, unsigned percen
     if (!rank)
         return 0;
     unsigned bucket = bucket_at_rank(histogram, rank);
-    return (histogram_bucket_start(bucket) + histogram_bucket_start(bucket + 1)) / 2;
+    return (bucket_start(bucket) + bucket_start(bucket + 1)) / 2;
 }
 
 void histogram_free(struct histogram *histogram) {

@@ -1,11 +1,11 @@
-// The spread of durations or sizes, to within about 3%. Zero-initialise to start.
+// The spread of durations, to within about 3%. Zero-initialise to start.
 //
 // A few values take no memory beyond the struct, and any number take at most 6 KiB.
 #pragma once
 
 #include "base/common.h"
 
-enum { HISTOGRAM_FEW = 8, HISTOGRAM_SOME = 1024, HISTOGRAM_BUCKETS = 45 * 16 };
+enum { HISTOGRAM_FEW = 8, HISTOGRAM_SOME = 1024 };
 
 struct histogram {
     uint64_t count;
@@ -21,8 +21,3 @@ void histogram_merge(struct histogram *into, const struct histogram *more);
 // The least value that `percent` of them do not exceed; 0 if there are none.
 uint64_t histogram_percentile(const struct histogram *histogram, unsigned percent);
 void histogram_free(struct histogram *histogram);
-
-// Adds the number of values in each bucket to `counts`.
-void histogram_spread(const struct histogram *histogram, uint64_t counts[HISTOGRAM_BUCKETS]);
-// The least value in a bucket. Each power of two starts one.
-uint64_t histogram_bucket_start(unsigned bucket);

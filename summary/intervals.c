@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+// A thread's CPU time at the last look.
 struct baseline {
     bool known;
     uint64_t cpu;
@@ -66,7 +67,7 @@ static int compare_views(const void *left, const void *right) {
 
 static void hand_over(struct intervals *self, const struct event *event) {
     struct interval *interval = &self->current;
-    AUTO_FREE struct thread_view *threads = xcalloc(interval->thread_count + 1, sizeof *threads);
+    AUTO_FREE struct thread_view *threads = xcalloc(interval->thread_count, sizeof *threads);
     for (size_t i = 0; i < interval->thread_count; i++) {
         threads[i] = self->looks[i].view;
         threads[i].syscall = label_text(&self->labels, self->looks[i].syscall);

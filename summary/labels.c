@@ -63,6 +63,19 @@ void labels_follow(struct labels *labels, const struct event *event) {
         labels->by_slot.items[task->slot].alive = false;
 }
 
+const struct task_parties *creator_of(const struct labels *labels, const struct task *task) {
+    for (size_t slot = 0; task->creator && slot < labels->by_slot.count; slot++) {
+        const struct task_parties *other = &labels->by_slot.items[slot];
+        if (!other->alive || slot == task->slot)
+            continue;
+        // A thread that has called exec goes on under its process's id.
+        const struct party *thread = &labels->parties[other->thread];
+        if (thread->tid == task->creator || thread->pid == task->creator)
+            return other;
+    }
+    return NULL;
+}
+
 void labels_free(struct labels *labels) {
     interner_free(&labels->texts);
     buffer_free(&labels->scratch);
@@ -127,7 +140,8 @@ static void append_frames(struct buffer *out, const struct stack *stack) {
     }
 }
 
-static label describe_site(struct labels *labels, const struct stack *stack, enum site_form form) {
+static NEVER_INLINE label describe_site(struct labels *labels, const struct stack *stack,
+                                        enum site_form form) {
     struct buffer *text = empty_scratch(labels);
     struct caller caller = stack_caller(stack);
     if (form == SITE_FUNCTION)
@@ -161,14 +175,30 @@ label label_call_site(struct labels *labels, const struct call *call, enum site_
     return label_site(labels, call->stack, form);
 }
 
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static NEVER_INLINE struct subject describe_file(struct labels *labels, const struct file *file) {
+    bool is_socket = file->kind == FILE_SOCKET;
+    const char *name = is_socket && file->endpoint ? file->endpoint : file->path;
+    return (struct subject){
+        .file = label_of(labels, name),
+        .kind = file->kind,
+        .is_terminal = file->kind == FILE_CHARACTER_DEVICE &&
+                       (starts_with(name, "/dev/pt") || starts_with(name, "/dev/tty")),
+        .is_stream_socket =
+            is_socket && (starts_with(name, "TCP") || starts_with(name, "UNIX-STREAM")),
+    };
+}
+
 static struct subject file_subject(struct labels *labels, const struct file *file) {
     if (!file)
         return (struct subject){0};
-    label *known = DENSE_AT(labels->by_file, file->id);
-    if (UNLIKELY(!*known))
-        *known = label_of(labels, file->kind == FILE_SOCKET && file->endpoint ? file->endpoint
-                                                                              : file->path);
-    return (struct subject){.file = *known, .kind = file->kind};
+    struct subject *known = DENSE_AT(labels->by_file, file->id);
+    if (UNLIKELY(!known->file))
+        *known = describe_file(labels, file);
+    return *known;
 }
 
 static const struct file *file_in_argument(const struct call *call, unsigned index) {
@@ -222,12 +252,4 @@ struct subject label_subject(struct labels *labels, const struct call *call) {
         return file_subject(labels, file_made(call));
     return file_subject(
         labels, facts.descriptor_arg < 0 ? NULL : file_in_argument(call, facts.descriptor_arg));
-}
-
-bool subject_is_terminal(const struct labels *labels, const struct subject *subject) {
-    if (subject->kind != FILE_CHARACTER_DEVICE)
-        return false;
-    const char *path = label_text(labels, subject->file);
-    return strncmp(path, "/dev/pt", strlen("/dev/pt")) == 0 ||
-           strncmp(path, "/dev/tty", strlen("/dev/tty")) == 0;
 }

@@ -30,9 +30,10 @@ struct labels {
     struct party *parties;
     uint32_t party_count;
     DENSE_ARRAY(struct task_parties) by_slot;
-    DENSE_ARRAY(label) by_file, by_site, by_errno;
+    DENSE_ARRAY(label) by_site, by_errno;
+    DENSE_ARRAY(struct subject) by_file;
     DENSE_ARRAY(struct syscall_facts) by_syscall;
-    bool launches;
+    bool launches;        // the run starts a command
     uint64_t launch_time; // of the exec that starts the command; 0 until it is seen
     uint64_t unknown_number;
     label unknown_syscall; // the label of that number
@@ -45,6 +46,7 @@ struct subject {
     label source;        // for such a copy only
     enum file_kind kind; // of `file`; a path that was not opened counts as FILE_REGULAR
     bool by_path;        // the call named it, and did not pass a descriptor
+    bool is_terminal, is_stream_socket;
 };
 
 // Needs every event but the calls.
@@ -60,6 +62,9 @@ static inline struct task_parties parties_of(const struct labels *labels, const 
     return labels->by_slot.items[task->slot];
 }
 
+// For the first task of a process, as it starts. NULL if no traced task made it.
+const struct task_parties *creator_of(const struct labels *labels, const struct task *task);
+
 label label_syscall(struct labels *labels, const struct call *call);
 label label_errno(struct labels *labels, const struct call *call);
 // SITE_STACK has a line for each frame, innermost first; the rest name the nearest caller.
@@ -67,4 +72,3 @@ label label_site(struct labels *labels, const struct stack *stack, enum site_for
 // The same, but the exec that starts the command has the site "[launch]": its stack is our own.
 label label_call_site(struct labels *labels, const struct call *call, enum site_form form);
 struct subject label_subject(struct labels *labels, const struct call *call);
-bool subject_is_terminal(const struct labels *labels, const struct subject *subject);

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+// The time of a poll goes to a socket or pipe that is used within this many calls.
 enum { POLL_PATIENCE = 8 };
 
 // A poll that took less has not slept.
@@ -61,7 +62,7 @@ static enum activity activity_of(const struct profiler *profiler, const struct s
     case FILE_OTHER:
         return call->syscall->transfer.reads ? ACTIVITY_SLEEPING : ACTIVITY_OTHER_CALLS;
     default:
-        if (subject_is_terminal(&profiler->labels, subject))
+        if (subject->is_terminal)
             return ACTIVITY_PIPES;
         return call->syscall->transfer.writes &&
                        habits_file_is_synchronous(&profiler->habits, subject->file)

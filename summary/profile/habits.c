@@ -15,6 +15,7 @@ enum {
     LEAST_STREAK = 16, // shorter runs are headers, retries and start-up
     LEAST_REPEATS = 4, // of a look-up; a careful program checks twice
     USUAL_MISSES = 64, // any process searches a little, for programs, libraries and locales
+    LEAST_LEAKED = 32, // every process leaves a few, and a thousand such processes are no leak
     DESCRIPTOR_LIMIT = 1 << 20, // the kernel's default for fs.nr_open
 };
 
@@ -82,8 +83,8 @@ static bool follows_within(const struct call *call, uint64_t end, uint64_t gap) 
     return call->start <= end + gap;
 }
 
-static void extend(struct habits *habits, const struct seen_call *seen, enum habit habit,
-                   struct streak *streak, uint64_t gap) {
+static void extend_streak(struct habits *habits, const struct seen_call *seen, enum habit habit,
+                          struct streak *streak, uint64_t gap) {
     const struct call *call = seen->call;
     if (!streak->length || !follows_within(call, streak->last_end, gap))
         *streak = (struct streak){0};
@@ -108,12 +109,6 @@ static struct process_habits *process_of(struct habits *habits, const struct see
     return DENSE_AT(habits->processes, seen->parties.process);
 }
 
-bool call_syncs(const struct call *call) {
-    enum syscall_id id = call->syscall->id;
-    return id == SYSCALL_fsync || id == SYSCALL_fdatasync || id == SYSCALL_sync ||
-           id == SYSCALL_syncfs || id == SYSCALL_msync || id == SYSCALL_sync_file_range;
-}
-
 bool habits_file_is_synchronous(const struct habits *habits, label file) {
     return file < habits->files.count && habits->files.items[file].synchronous;
 }
@@ -135,14 +130,10 @@ static void see_sync(struct habits *habits, const struct seen_call *seen) {
 }
 
 // Terminals want their lines at once, and events and datagrams have a size of their own.
-static bool can_be_buffered(const struct habits *habits, const struct subject *subject) {
-    if (subject->kind == FILE_OTHER)
-        return false;
-    const char *name = label_text(habits->labels, subject->file);
+static bool can_be_buffered(const struct subject *subject) {
     if (subject->kind == FILE_SOCKET)
-        return strncmp(name, "TCP", strlen("TCP")) == 0 ||
-               strncmp(name, "UNIX-STREAM", strlen("UNIX-STREAM")) == 0;
-    return !subject_is_terminal(habits->labels, subject);
+        return subject->is_stream_socket;
+    return subject->kind != FILE_OTHER && !subject->is_terminal;
 }
 
 static void see_transfer(struct habits *habits, const struct seen_call *seen) {
@@ -159,12 +150,12 @@ static void see_transfer(struct habits *habits, const struct seen_call *seen) {
     // A read that asked for more got all that there was.
     bool by_choice = transfer->writes || (transfer->shape == TRANSFER_BUFFER &&
                                           call->args[transfer->length_arg] == bytes);
-    bool tiny = bytes <= TINY_BYTES && by_choice && can_be_buffered(habits, &seen->subject);
+    bool tiny = bytes <= TINY_BYTES && by_choice && can_be_buffered(&seen->subject);
     if (!tiny || !sequential)
         file->transfers.length = 0;
     if (tiny)
-        extend(habits, seen, transfer->writes ? HABIT_TINY_WRITES : HABIT_TINY_READS,
-               &file->transfers, BACK_TO_BACK);
+        extend_streak(habits, seen, transfer->writes ? HABIT_TINY_WRITES : HABIT_TINY_READS,
+                      &file->transfers, BACK_TO_BACK);
     if (transfer->writes) {
         file->unsynced_writes++;
         file->unsynced_bytes += bytes;
@@ -191,11 +182,6 @@ static bool call_stats(const struct call *call) {
     enum syscall_id id = call->syscall->id;
     return (call->syscall->classes & (CLASS_STAT | CLASS_LSTAT | CLASS_FSTAT)) ||
            id == SYSCALL_access || id == SYSCALL_faccessat || id == SYSCALL_faccessat2;
-}
-
-static uint64_t open_flags(const struct call *call) {
-    enum syscall_id id = call->syscall->id;
-    return id == SYSCALL_openat ? call->args[2] : id == SYSCALL_open ? call->args[1] : 0;
 }
 
 static void see_path(struct habits *habits, const struct seen_call *seen,
@@ -226,7 +212,7 @@ static void see_path(struct habits *habits, const struct seen_call *seen,
     file->looker_syncs = syncs;
     file->last_lookup = call->start + call->duration;
     if (opens && call_succeeded(call)) {
-        file->synchronous = seen->subject.kind == FILE_REGULAR && (open_flags(call) & O_DSYNC);
+        file->synchronous = seen->subject.kind == FILE_REGULAR && (call_open_flags(call) & O_DSYNC);
         file->transfers.length = 0;
     }
     if (seen->subject.kind == FILE_REGULAR)
@@ -247,7 +233,7 @@ static void see_memory(struct habits *habits, const struct seen_call *seen,
     thread->released += gives;
     if (takes && thread->released) {
         thread->released--;
-        extend(habits, seen, HABIT_MMAP_CHURN, &thread->mappings, SOON);
+        extend_streak(habits, seen, HABIT_MMAP_CHURN, &thread->mappings, SOON);
     }
 }
 
@@ -263,7 +249,7 @@ static void see_polling(struct habits *habits, const struct seen_call *seen,
                         struct thread_habits *thread) {
     const struct call *call = seen->call;
     if (found_nothing(call))
-        extend(habits, seen, HABIT_BUSY_POLL, &thread->polls, BACK_TO_BACK / 4);
+        extend_streak(habits, seen, HABIT_BUSY_POLL, &thread->polls, BACK_TO_BACK / 4);
     else if (seen->subject.file || call_polls(call))
         thread->polls.length = 0;
 }
@@ -299,7 +285,7 @@ static void see_descriptors(struct habits *habits, const struct seen_call *seen)
         return;
     else if (id == SYSCALL_close_range && !(call->args[2] & CLOSE_RANGE_CLOEXEC))
         forget_descriptors(process_of(habits, seen), first, (uint32_t)call->args[1]);
-    else if (id == SYSCALL_execve || id == SYSCALL_execveat)
+    else if (call_executes(call))
         habits_end_process(habits, seen->parties.process);
     else if (call->descriptors[PHASE_EXIT].count)
         call_visit_descriptors(call, PHASE_EXIT, note_opening,
@@ -334,8 +320,7 @@ void habits_end_process(struct habits *habits, uint32_t process) {
     size_t open = 0;
     for (size_t fd = 0; fd < ended->descriptors.count; fd++)
         open += ended->descriptors.items[fd].syscall != NO_LABEL;
-    // Every process leaves a few, and a thousand such processes are no leak.
-    for (size_t fd = 0; open >= 2 * LEAST_STREAK && fd < ended->descriptors.count; fd++) {
+    for (size_t fd = 0; open >= LEAST_LEAKED && fd < ended->descriptors.count; fd++) {
         struct opening opening = ended->descriptors.items[fd];
         if (!opening.syscall)
             continue;

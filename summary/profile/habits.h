@@ -34,7 +34,6 @@ struct seen_call {
     struct amount amount;
 };
 
-bool call_syncs(const struct call *call);
 // Whether the file was opened so that each write waits for the disk.
 bool habits_file_is_synchronous(const struct habits *habits, label file);
 

@@ -1,21 +1,20 @@
 #include "summary/report/count_table.h"
 
 #include "base/alloc.h"
-#include "base/parse.h"
+#include "summary/report/units.h"
 #include "syscalls/arch/abi_names.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-enum figure { TOTAL, SHORTEST, LONGEST, AVERAGE, CALLS, ERRORS, NO_FIGURE };
+enum statistic { TOTAL, SHORTEST, LONGEST, AVERAGE, CALLS, ERRORS, NO_STATISTIC };
 enum notation { PERCENT, SECONDS, MICROSECONDS, NUMBER, NUMBER_OR_BLANK, NAME };
 
 // Every time is wall-clock time, so the wall columns differ only in their headings.
 static const struct column {
     const char *heading;
     int width; // at least
-    enum figure figure;
+    enum statistic statistic;
     enum notation notation;
 } columns[] = {
     [COUNT_COLUMN_PERCENT] = {"% time", 6, TOTAL, PERCENT},
@@ -29,8 +28,8 @@ static const struct column {
     [COUNT_COLUMN_WALL_AVERAGE] = {"wall-avg", 11, AVERAGE, MICROSECONDS},
     [COUNT_COLUMN_CALLS] = {"calls", 9, CALLS, NUMBER},
     [COUNT_COLUMN_ERRORS] = {"errors", 9, ERRORS, NUMBER_OR_BLANK},
-    [COUNT_COLUMN_NAME] = {"syscall", 16, NO_FIGURE, NAME},
-    [COUNT_COLUMN_NONE] = {.figure = NO_FIGURE},
+    [COUNT_COLUMN_NAME] = {"syscall", 16, NO_STATISTIC, NAME},
+    [COUNT_COLUMN_NONE] = {.statistic = NO_STATISTIC},
 };
 
 const struct keyword count_column_keywords[] = {
@@ -116,17 +115,14 @@ bool count_layout_parse_columns(struct count_layout *layout, const char *text,
     return has_column(layout, COUNT_COLUMN_NAME) || add_column(layout, "name", error);
 }
 
-static uint64_t figure_of(const struct tally *tally, enum figure figure) {
-    const uint64_t figures[] = {
-        [TOTAL] = tally->total,
-        [SHORTEST] = tally->shortest,
-        [LONGEST] = tally->longest,
-        [AVERAGE] = tally->total / MAX(tally->calls, 1),
-        [CALLS] = tally->calls,
-        [ERRORS] = tally->errors,
-        [NO_FIGURE] = 0,
+static uint64_t statistic_of(const struct tally *tally, enum statistic statistic) {
+    const uint64_t values[] = {
+        [TOTAL] = tally->total,     [SHORTEST] = tally->shortest,
+        [LONGEST] = tally->longest, [AVERAGE] = tally->total / MAX(tally->calls, 1),
+        [CALLS] = tally->calls,     [ERRORS] = tally->errors,
+        [NO_STATISTIC] = 0,
     };
-    return figures[figure];
+    return values[statistic];
 }
 
 static int compare_rows(const void *left, const void *right, void *sort_key) {
@@ -135,53 +131,42 @@ static int compare_rows(const void *left, const void *right, void *sort_key) {
     enum count_column key = *(const enum count_column *)sort_key;
     if (key == COUNT_COLUMN_NAME)
         return strcmp(a->name, b->name);
-    uint64_t figure_a = figure_of(&a->tally, columns[key].figure);
-    uint64_t figure_b = figure_of(&b->tally, columns[key].figure);
-    if (figure_a != figure_b)
-        return figure_a > figure_b ? -1 : 1;
+    uint64_t value_a = statistic_of(&a->tally, columns[key].statistic);
+    uint64_t value_b = statistic_of(&b->tally, columns[key].statistic);
+    if (value_a != value_b)
+        return value_a > value_b ? -1 : 1;
     return (a->number > b->number) - (a->number < b->number);
 }
 
-struct table {
+struct count_table {
     const struct count_layout *layout;
     struct count_row total;
     int widths[COUNT_COLUMN_NONE];
 };
 
-struct cell {
-    char text[32];
-};
-
-static struct cell format_cell(const struct table *table, const struct count_row *row,
-                               size_t position) {
+static struct figure format_cell(const struct count_table *table, const struct count_row *row,
+                                 size_t position) {
     const struct column *column = &columns[table->layout->columns[position]];
-    uint64_t figure = figure_of(&row->tally, column->figure);
-    struct cell cell = {""};
+    uint64_t value = statistic_of(&row->tally, column->statistic);
     switch (column->notation) {
     case PERCENT: {
-        double share = (double)figure / (double)MAX(table->total.tally.total, 1);
-        snprintf(cell.text, sizeof cell.text, "%.2f", row == &table->total ? 100 : 100 * share);
-        break;
+        double share = (double)value / (double)MAX(table->total.tally.total, 1);
+        return format_figure("%.2f", row == &table->total ? 100 : 100 * share);
     }
     case SECONDS:
-        snprintf(cell.text, sizeof cell.text, "%.6f", (double)figure / NS_PER_S);
-        break;
+        return format_figure("%.6f", (double)value / NS_PER_S);
     case MICROSECONDS:
-        snprintf(cell.text, sizeof cell.text, "%" PRIu64, figure / NS_PER_US);
-        break;
+        return format_figure("%" PRIu64, value / NS_PER_US);
     case NUMBER:
+        return format_figure("%" PRIu64, value);
     case NUMBER_OR_BLANK:
-        if (figure || column->notation == NUMBER)
-            snprintf(cell.text, sizeof cell.text, "%" PRIu64, figure);
-        break;
-    case NAME:
-        snprintf(cell.text, sizeof cell.text, "%s", row->name);
-        break;
+        return value ? format_figure("%" PRIu64, value) : (struct figure){""};
+    default:
+        return format_figure("%s", row->name);
     }
-    return cell;
 }
 
-static void append_cell(struct buffer *out, const struct table *table, size_t position,
+static void append_cell(struct buffer *out, const struct count_table *table, size_t position,
                         const char *text) {
     bool is_last = position + 1 == table->layout->column_count;
     int width = table->widths[position];
@@ -190,20 +175,21 @@ static void append_cell(struct buffer *out, const struct table *table, size_t po
     buffer_printf(out, "%*s%c", width, text, is_last ? '\n' : ' ');
 }
 
-static void append_row(struct buffer *out, const struct table *table, const struct count_row *row) {
+static void append_row(struct buffer *out, const struct count_table *table,
+                       const struct count_row *row) {
     for (size_t i = 0; i < table->layout->column_count; i++)
         append_cell(out, table, i, format_cell(table, row, i).text);
 }
 
-static void append_rule(struct buffer *out, const struct table *table) {
+static void append_rule(struct buffer *out, const struct count_table *table) {
     for (size_t i = 0; i < table->layout->column_count; i++) {
-        struct cell dashes = {""};
+        struct figure dashes = {""};
         memset(dashes.text, '-', (size_t)table->widths[i]);
         append_cell(out, table, i, dashes.text);
     }
 }
 
-static void widen(struct table *table, const struct count_row *row) {
+static void widen(struct count_table *table, const struct count_row *row) {
     for (size_t i = 0; i < table->layout->column_count; i++) {
         int width = (int)strlen(format_cell(table, row, i).text);
         table->widths[i] = MAX(table->widths[i], width);
@@ -224,7 +210,7 @@ static struct tally add_up(const struct count_row *rows, size_t count) {
 
 static void append_table(struct buffer *out, const struct count_row *rows, size_t count,
                          const struct count_layout *layout) {
-    struct table table = {layout, .total = {.name = "total", .tally = add_up(rows, count)}};
+    struct count_table table = {layout, .total = {.name = "total", .tally = add_up(rows, count)}};
     for (size_t i = 0; i < layout->column_count; i++)
         table.widths[i] = columns[layout->columns[i]].width;
     for (size_t i = 0; i < count; i++)

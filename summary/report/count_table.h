@@ -21,9 +21,9 @@ enum count_column {
     COUNT_COLUMN_NONE, // as a sort key: by syscall number
 };
 
-// Zero-initialised, it is the usual table.
 extern const struct keyword count_column_keywords[];
 
+// Zero-initialised, it is the usual table.
 struct count_layout {
     enum count_column sort_key;
     enum count_column columns[COUNT_COLUMN_NONE];

@@ -1,6 +1,7 @@
 #include "summary/report/document.h"
 
 #include "base/alloc.h"
+#include "output/json_writer.h"
 #include "syscalls/names.h"
 
 #include <math.h>
@@ -207,11 +208,6 @@ static void write_findings(struct json_writer *json, const struct profile *profi
     json_close_array(json);
 }
 
-void profile_write(struct json_writer *json, const struct profile *profile) {
-    write_profile(json, profile);
-    write_findings(json, profile);
-}
-
 static void write_spent(struct json_writer *json, enum metric metric, uint64_t spent) {
     if (metric == METRIC_TIME)
         json_seconds(json, "spent", spent);
@@ -243,8 +239,10 @@ void document_write(struct buffer *out, const struct document *document) {
         write_means(&json, document->runs, document->order);
     else
         write_groups(&json, document->groups, document->order, document->profile);
-    if (document->profile)
-        profile_write(&json, document->profile);
+    if (document->profile) {
+        write_profile(&json, document->profile);
+        write_findings(&json, document->profile);
+    }
     if (document->budget_count) {
         json_open_array(&json, "budgets");
         for (size_t i = 0; i < document->budget_count; i++)

@@ -2,7 +2,7 @@
 // add members, and never change one.
 #pragma once
 
-#include "output/json_writer.h"
+#include "base/buffer.h"
 #include "summary/budget.h"
 #include "summary/comparison.h"
 #include "summary/intervals.h"
@@ -29,6 +29,3 @@ struct document {
 void document_write(struct buffer *out, const struct document *document);
 void interval_write(struct buffer *out, const struct interval *interval, enum group_order order);
 void comparison_write(struct buffer *out, const struct comparison *comparison);
-
-// Adds the members "profile" and "findings" to an open object.
-void profile_write(struct json_writer *json, const struct profile *profile);

@@ -122,7 +122,7 @@ static void write_nodes(struct graph *graph) {
 static void callgrind_finish(struct exporter *exporter, UNUSED const struct event *end) {
     const struct routes *routes = &exporter->routes;
     struct graph graph = {.exporter = exporter};
-    AUTO_FREE uint32_t *levels = xcalloc((size_t)routes->functions.count + 1, sizeof *levels);
+    AUTO_FREE uint32_t *levels = xcalloc(routes->functions.count, sizeof *levels);
     for (uint32_t i = 0; i < routes->count; i++)
         add_route(&graph, &routes->items[i], levels);
     write_header(&graph);

@@ -1,5 +1,6 @@
 // The call graph for Graphviz, cut down to what fits on a page.
 #include "base/alloc.h"
+#include "summary/ranking.h"
 #include "summary/report/export/escape.h"
 #include "summary/report/export/exporter.h"
 #include "summary/report/export/links.h"
@@ -63,7 +64,7 @@ static uint64_t *score_functions(struct graph *graph) {
                                                 .cost = route->cost});
         }
     }
-    uint64_t *scores = xcalloc((size_t)graph->other + 1, sizeof *scores);
+    uint64_t *scores = xcalloc(graph->other, sizeof *scores);
     for (uint32_t i = 0; i < pairs.count; i++) {
         bool matters = share_of(graph, &pairs.items[i].cost) >= least_share;
         scores[pairs.items[i].from] += matters;

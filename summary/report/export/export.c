@@ -1,7 +1,6 @@
 #include "summary/report/export/export.h"
 
 #include "base/alloc.h"
-#include "base/parse.h"
 #include "summary/report/export/exporter.h"
 
 #include <fcntl.h>
@@ -117,7 +116,7 @@ struct sink *export_open(const struct export_request *request,
         .writer = {.fd = -1, .name = request->path},
         .counting.overhead = options->overhead,
         .routes.labels = &exporter->labels,
-        .state = xcalloc(1, formats[request->format]->state_size + 1),
+        .state = xcalloc(1, formats[request->format]->state_size),
     };
     return &exporter->sink;
 }

@@ -2,7 +2,6 @@
 
 #include "base/alloc.h"
 #include "summary/call_kinds.h"
-#include "summary/report/export/lineage.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -35,12 +34,12 @@ static int compare_ranges(const void *left, const void *right) {
     return a->end <= b->start ? -1 : a->start >= b->end;
 }
 
-static void adjust(struct footprint *footprint, size_t index, uint64_t change) {
+static void adjust(struct footprint *footprint, size_t index, int64_t change) {
     struct footprint_site *site = &footprint->sites.items[index];
     if (site->peak_number != footprint->peak_number)
         *site = (struct footprint_site){site->now, footprint->peak_number, site->now.bytes};
-    site->now.bytes += change;
-    footprint->bytes += change;
+    site->now.bytes += (uint64_t)change;
+    footprint->bytes += (uint64_t)change;
 }
 
 static void insert(struct address_space *space, struct range range) {
@@ -53,7 +52,8 @@ static void unmap(struct footprint *footprint, struct address_space *space, stru
          gone.start < gone.end && (found = tfind(&gone, &space->ranges, compare_ranges));) {
         AUTO_FREE struct range *old = *found;
         tdelete(old, &space->ranges, compare_ranges);
-        adjust(footprint, old->site, MAX(old->start, gone.start) - MIN(old->end, gone.end));
+        uint64_t overlap = MIN(old->end, gone.end) - MAX(old->start, gone.start);
+        adjust(footprint, old->site, (int64_t)-overlap);
         insert(space, (struct range){old->start, gone.start, old->site});
         insert(space, (struct range){gone.end, old->end, old->site});
     }
@@ -66,7 +66,7 @@ static void map(struct footprint *footprint, struct address_space *space, struct
     unmap(footprint, space, range);
     range.site = stack ? (size_t)stack->id + 1 : 0;
     DENSE_AT(footprint->sites, range.site)->now.stack = stack;
-    adjust(footprint, range.site, range.end - range.start);
+    adjust(footprint, range.site, (int64_t)(range.end - range.start));
     insert(space, range);
 }
 

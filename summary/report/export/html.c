@@ -2,7 +2,6 @@
 #include "base/alloc.h"
 #include "base/digits.h"
 #include "summary/report/export/html_state.h"
-#include "summary/report/export/lineage.h"
 #include "summary/report/export/page.h"
 #include "syscalls/decode.h"
 

@@ -3,6 +3,7 @@
 // Times are nanoseconds from the start of the run. In rows, a text is an index into `texts`.
 #include "base/alloc.h"
 #include "output/json_writer.h"
+#include "summary/ranking.h"
 #include "summary/report/export/escape.h"
 #include "summary/report/export/html_state.h"
 #include "summary/report/export/links.h"
@@ -153,7 +154,7 @@ static void write_table(struct document *document, const char *key, enum table t
     const struct groups *groups = groups_of(document->html->tables[table]);
     struct json_writer *json = &document->json;
     uint32_t count = groups_count(groups);
-    AUTO_FREE bool *shown = xcalloc((size_t)count + 1, sizeof *shown);
+    AUTO_FREE bool *shown = xcalloc(count, sizeof *shown);
     for (size_t order = 0; order < COUNT_OF(orders); order++) {
         AUTO_FREE uint32_t *rows = groups_sorted(groups, orders[order]);
         for (uint32_t i = 0; i < MIN(count, MOST_ROWS_PER_ORDER); i++)
@@ -231,7 +232,7 @@ static void write_memory(struct document *document) {
 // A heap array that marks the `most` highest scores.
 static bool *choose_highest(const uint64_t *scores, uint32_t count, uint32_t most) {
     AUTO_FREE uint32_t *order = rank_by_score(scores, count);
-    bool *chosen = xcalloc((size_t)count + 1, sizeof *chosen);
+    bool *chosen = xcalloc(count, sizeof *chosen);
     for (uint32_t i = 0; i < MIN(count, most); i++)
         chosen[order[i]] = true;
     return chosen;
@@ -241,7 +242,7 @@ static bool *choose_highest(const uint64_t *scores, uint32_t count, uint32_t mos
 static void write_processes(struct document *document) {
     struct process *processes = document->html->processes.items;
     uint32_t count = (uint32_t)document->html->processes.count;
-    AUTO_FREE uint64_t *lifetimes = xcalloc((size_t)count + 1, sizeof *lifetimes);
+    AUTO_FREE uint64_t *lifetimes = xcalloc(count, sizeof *lifetimes);
     for (uint32_t i = 0; i < count; i++)
         if (processes[i].threads)
             lifetimes[i] = MIN(processes[i].end, document->wall) - processes[i].start + 1;
@@ -280,7 +281,7 @@ static void write_flame(struct document *document) {
     struct cost total = routes_total(routes);
     struct links tree = {0};
     links_grow_tree(&tree, routes);
-    AUTO_FREE uint64_t *scores = xcalloc((size_t)tree.count + 1, sizeof *scores);
+    AUTO_FREE uint64_t *scores = xcalloc(tree.count, sizeof *scores);
     for (uint32_t i = 0; i < tree.count; i++)
         scores[i] = prominence(&tree.items[i].cost, &total);
     AUTO_FREE bool *chosen = choose_highest(scores, tree.count, MOST_FLAME_NODES);

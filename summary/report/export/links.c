@@ -1,6 +1,7 @@
 #include "summary/report/export/links.h"
 
 #include "base/alloc.h"
+#include "summary/ranking.h"
 
 #include <stdlib.h>
 
@@ -26,7 +27,7 @@ void links_grow_tree(struct links *links, const struct routes *routes) {
 }
 
 uint32_t *links_ranked(const struct links *links, enum weight weight) {
-    AUTO_FREE uint64_t *scores = xcalloc((size_t)links->count + 1, sizeof *scores);
+    AUTO_FREE uint64_t *scores = xcalloc(links->count, sizeof *scores);
     for (uint32_t i = 0; i < links->count; i++)
         scores[i] = cost_weight(&links->items[i].cost, weight);
     return rank_by_score(scores, links->count);
@@ -35,19 +36,4 @@ uint32_t *links_ranked(const struct links *links, enum weight weight) {
 void links_free(struct links *links) {
     interner_free(&links->keys);
     free(links->items);
-}
-
-static int compare_scores(const void *left, const void *right, void *context) {
-    const uint64_t *scores = context;
-    uint32_t a = *(const uint32_t *)left;
-    uint32_t b = *(const uint32_t *)right;
-    return scores[a] > scores[b] || (scores[a] == scores[b] && a < b) ? -1 : a != b;
-}
-
-uint32_t *rank_by_score(const uint64_t *scores, uint32_t count) {
-    uint32_t *order = xcalloc((size_t)count + 1, sizeof *order);
-    for (uint32_t i = 0; i < count; i++)
-        order[i] = i;
-    qsort_r(order, count, sizeof *order, compare_scores, (void *)scores);
-    return order;
 }

@@ -26,6 +26,3 @@ void links_grow_tree(struct links *links, const struct routes *routes);
 // A heap array of the indexes, the heaviest first.
 uint32_t *links_ranked(const struct links *links, enum weight weight);
 void links_free(struct links *links);
-
-// A heap array of the numbers below `count`, by falling score, and rising number where those tie.
-uint32_t *rank_by_score(const uint64_t *scores, uint32_t count);

@@ -1,7 +1,7 @@
 #include "summary/report/export/timeline.h"
 
 #include "base/alloc.h"
-#include "summary/report/export/links.h"
+#include "summary/ranking.h"
 
 #include <stdlib.h>
 
@@ -57,7 +57,7 @@ void timeline_add(struct timeline *timeline, uint32_t party, const struct span *
 
 void timeline_trim(struct timeline *timeline, size_t most) {
     uint32_t count = (uint32_t)timeline->lanes.count;
-    AUTO_FREE uint64_t *scores = xcalloc((size_t)count + 1, sizeof *scores);
+    AUTO_FREE uint64_t *scores = xcalloc(count, sizeof *scores);
     for (uint32_t i = 0; i < count; i++)
         scores[i] = timeline->lanes.items[i].exists + timeline->lanes.items[i].calls;
     AUTO_FREE uint32_t *order = rank_by_score(scores, count);

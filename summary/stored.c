@@ -75,23 +75,49 @@ struct sorting {
     enum group_order order;
 };
 
+static int compare_names(const struct stored *stored, uint32_t one, uint32_t other) {
+    const char *a = interned(&stored->keys, one);
+    const char *b = interned(&stored->keys, other);
+    int order = 0;
+    for (size_t i = 0; !order && i < stored->grouping.count; i++) {
+        order = strcmp(a, b);
+        a += strlen(a) + 1;
+        b += strlen(b) + 1;
+    }
+    return order;
+}
+
+// The longest call is not stored, so the total time stands in for it.
+static double figure_of(const struct stored_row *row, enum group_order order) {
+    double calls = row->of[QUANTITY_CALLS].mean;
+    switch (order) {
+    case ORDER_CALLS:
+        return calls;
+    case ORDER_ERRORS:
+        return row->of[QUANTITY_ERRORS].mean;
+    case ORDER_BYTES:
+        return row->of[QUANTITY_BYTES].mean;
+    case ORDER_AVERAGE:
+        return calls > 0 ? row->of[QUANTITY_SECONDS].mean / calls : 0;
+    default:
+        return row->of[QUANTITY_SECONDS].mean;
+    }
+}
+
 static int compare_rows(const void *left, const void *right, void *context) {
     const struct sorting *sorting = context;
+    const struct stored *stored = sorting->stored;
     uint32_t a = *(const uint32_t *)left;
     uint32_t b = *(const uint32_t *)right;
     if (sorting->order == ORDER_NAME)
-        return strcmp(interned(&sorting->stored->keys, a), interned(&sorting->stored->keys, b));
-    enum quantity quantity = sorting->order == ORDER_CALLS    ? QUANTITY_CALLS
-                             : sorting->order == ORDER_ERRORS ? QUANTITY_ERRORS
-                             : sorting->order == ORDER_BYTES  ? QUANTITY_BYTES
-                                                              : QUANTITY_SECONDS;
+        return compare_names(stored, a, b);
     double difference =
-        sorting->stored->rows[b].of[quantity].mean - sorting->stored->rows[a].of[quantity].mean;
+        figure_of(&stored->rows[b], sorting->order) - figure_of(&stored->rows[a], sorting->order);
     return (difference > 0) - (difference < 0);
 }
 
 uint32_t *stored_sorted(const struct stored *stored, enum group_order order) {
-    uint32_t *rows = xcalloc((size_t)stored->keys.count + 1, sizeof *rows);
+    uint32_t *rows = xcalloc(stored->keys.count, sizeof *rows);
     for (uint32_t row = 0; row < stored->keys.count; row++)
         rows[row] = row;
     qsort_r(rows, stored->keys.count, sizeof *rows, compare_rows, &(struct sorting){stored, order});

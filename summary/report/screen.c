@@ -70,9 +70,15 @@ void screen_line(struct screen *screen, const char *lead, const char *shown) {
     buffer_append_char(screen->out, '\n');
 }
 
+// As "parse (app+0x12)" and "[libc.so.6]" do, and "parse.c:12" does not.
+static bool names_function(const char *line, const char *function) {
+    size_t length = strlen(function);
+    return strncmp(line, function, length) == 0 && (!line[length] || line[length] == ' ');
+}
+
 void append_site(struct buffer *out, const char *line, const char *function) {
     append_shown(out, line, strlen(line));
-    if (function && strncmp(line, function, strlen(function)) != 0) {
+    if (function && !names_function(line, function)) {
         buffer_append_text(out, " in ");
         append_shown(out, function, strlen(function));
     }

@@ -1,5 +1,7 @@
 #include "base/alloc.h"
 #include "summary/caller.h"
+#include "summary/ranking.h"
+#include "summary/report/screen.h"
 #include "summary/report/units.h"
 #include "summary/stored.h"
 
@@ -79,6 +81,40 @@ static void stored_names_lose_only_what_changes_by_itself(UNUSED void **state) {
     stored_free(&stored);
 }
 
+static void stored_rows_sort_by_every_key_and_by_average(UNUSED void **state) {
+    struct stored stored = {.grouping = {{GROUP_SYSCALL, GROUP_FILE}, 2}};
+    *stored_row_named(&stored, (const char *[]){"read", "/b"}) =
+        (struct stored_row){{[QUANTITY_CALLS] = {.mean = 100}, [QUANTITY_SECONDS] = {.mean = 5}}};
+    *stored_row_named(&stored, (const char *[]){"read", "/a"}) =
+        (struct stored_row){{[QUANTITY_CALLS] = {.mean = 1}, [QUANTITY_SECONDS] = {.mean = 2}}};
+    static const uint32_t first[] = {[ORDER_TIME] = 0, [ORDER_AVERAGE] = 1, [ORDER_NAME] = 1};
+    for (enum group_order order = 0; order < COUNT_OF(first); order++) {
+        AUTO_FREE uint32_t *rows = stored_sorted(&stored, order);
+        assert_int_equal(rows[0], first[order]);
+    }
+    stored_free(&stored);
+}
+
+static void ranks_fall_and_ties_keep_their_order(UNUSED void **state) {
+    static const uint64_t scores[] = {7, 256, 0, UINT64_MAX, 7, 255};
+    static const uint32_t expected[] = {3, 1, 5, 0, 4, 2};
+    AUTO_FREE uint32_t *order = rank_by_score(scores, COUNT_OF(scores));
+    assert_memory_equal(order, expected, sizeof expected);
+}
+
+static void a_site_names_its_function_once(UNUSED void **state) {
+    static const char *const cases[][3] = {
+        {"main.c:12", "main", "main.c:12 in main"},
+        {"main (app+0x12)", "main", "main (app+0x12)"},
+        {"[libc.so.6]", "[libc.so.6]", "[libc.so.6]"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        AUTO_BUFFER struct buffer text = {0};
+        append_site(&text, cases[i][0], cases[i][1]);
+        assert_string_equal(buffer_text(&text), cases[i][2]);
+    }
+}
+
 static bool is_skipped(const char *function, const char *file) {
     const struct source_frame frames[] = {{function, file, 1}, {"main", "app.c", 2}};
     const struct location location = {.object = "/bin/app", .frame_count = 2, .frames = frames};
@@ -105,6 +141,9 @@ int main(void) {
         cmocka_unit_test(interned_texts_keep_their_ids),
         cmocka_unit_test(figures_keep_three_digits),
         cmocka_unit_test(stored_names_lose_only_what_changes_by_itself),
+        cmocka_unit_test(stored_rows_sort_by_every_key_and_by_average),
+        cmocka_unit_test(ranks_fall_and_ties_keep_their_order),
+        cmocka_unit_test(a_site_names_its_function_once),
         cmocka_unit_test(only_the_standard_library_is_skipped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

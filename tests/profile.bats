@@ -73,6 +73,18 @@ check_idle_threads() {
     same "$(ask '.findings[].kind')" ''
 }
 
+@test "sqlite3's looks at its journals are no search, and at a file that it wrote no repeat" {
+    mkdir one other
+    summarise --profile sqlite3 one/app.db "attach 'other/app.db' as other;
+        pragma main.synchronous = off; pragma other.synchronous = off;
+        create table t(n); create table other.u(n);
+        $(seq -f 'insert into t values(%g); insert into u select max(n) from t;' 220)"
+    same "$(ask '.findings[] | select(.kind == "failed-path-search").file')" ''
+    summarise --profile sqlite3 plain.db "pragma synchronous = off; create table t(n);
+        $(seq -f 'insert into t values(%g);' 220)"
+    same "$(ask '.findings[] | .kind, (.file | short)')" 'repeated-stat plain.db-wal'
+}
+
 @test "the verdict names what the time goes to" {
     summarise --profile "$HABITS" compute
     [[ $(ask '.profile.verdict') == CPU-bound:* ]]

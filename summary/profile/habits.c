@@ -157,11 +157,18 @@ static void see_transfer(struct habits *habits, const struct seen_call *seen) {
         extend_streak(habits, seen, transfer->writes ? HABIT_TINY_WRITES : HABIT_TINY_READS,
                       &file->transfers, BACK_TO_BACK);
     if (transfer->writes) {
+        file->looker = 0; // it has changed
         file->unsynced_writes++;
         file->unsynced_bytes += bytes;
         if (file->synchronous)
             see_sync(habits, seen);
     }
+}
+
+// "app.db-journal" is a file beside "app.db", and no other spelling of "app".
+static bool is_companion(const char *name) {
+    const char *extension = strrchr(name, '.');
+    return extension && strchr(extension, '-');
 }
 
 // The same name, whatever its extension, in another directory.
@@ -174,6 +181,8 @@ static bool continues_search(const struct habits *habits, label before, label no
     if (!*names[0] ||
         (names[1] == paths[1] + directory && memcmp(paths[0], paths[1], directory) == 0))
         return false;
+    if (is_companion(names[0]) || is_companion(names[1]))
+        return strcmp(names[0], names[1]) == 0;
     size_t stem = 1 + strcspn(names[0] + 1, ".");
     return strncmp(names[0], names[1], stem) == 0 && (!names[1][stem] || names[1][stem] == '.');
 }

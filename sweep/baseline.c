@@ -142,7 +142,7 @@ static bool accepts(const struct baseline_entry *entry, const struct baseline_en
 }
 
 size_t baseline_apply(const struct baseline *baseline, struct sweep *sweep) {
-    AUTO_FREE bool *used = xcalloc(baseline->count + 1, sizeof *used);
+    AUTO_FREE bool *used = xcalloc(baseline->count, sizeof *used);
     for (size_t i = 0; i < sweep->plan.count; i++) {
         struct trial *trial = &sweep->plan.trials[i];
         struct baseline_entry finding = entry_for(trial);
@@ -162,7 +162,7 @@ static int compare_lines(const void *left, const void *right) {
 }
 
 void baseline_render(struct buffer *out, const struct sweep *sweep) {
-    AUTO_FREE char **lines = xcalloc(sweep->plan.count + 1, sizeof(char *));
+    AUTO_FREE char **lines = xcalloc(sweep->plan.count, sizeof(char *));
     size_t count = 0;
     for (size_t i = 0; i < sweep->plan.count; i++) {
         if (!sweep_objects_to(sweep, &sweep->plan.trials[i]))

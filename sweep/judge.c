@@ -76,6 +76,7 @@ struct comparison {
     size_t strays; // differences that are only a file too many
 };
 
+// Frees `how`.
 static void differs(struct comparison *comparison, const char *name, char *how) {
     enum { MOST_NAMED = 3 };
     if (comparison->count++ < MOST_NAMED)

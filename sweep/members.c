@@ -3,11 +3,7 @@
 #include "base/alloc.h"
 
 #include <dirent.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/uio.h>
-#include <sys/xattr.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void note_start(struct members *members, const struct task *task) {
@@ -61,40 +57,4 @@ size_t members_holding(const struct members *members, dev_t device, ino_t inode)
             closedir(directory);
     }
     return count;
-}
-
-size_t task_peek(const struct task *task, uint64_t address, void *into, size_t size) {
-    struct iovec local = {into, size};
-    struct iovec remote = {(void *)address, size};
-    ssize_t got = process_vm_readv(task->tid, &local, 1, &remote, 1, 0);
-    return got < 0 ? 0 : (size_t)got;
-}
-
-bool call_peek_word(const struct call *call, uint64_t address, size_t index, uint64_t *word) {
-    size_t size = call->abi == ABI_64 ? sizeof(uint64_t) : sizeof(uint32_t);
-    *word = 0;
-    return task_peek(call->task, address + index * size, word, size) == size;
-}
-
-static char *descriptor_link(const struct task *task, int fd) {
-    return xasprintf("/proc/%d/fd/%d", task->tid, fd);
-}
-
-bool descriptor_status(const struct task *task, int fd, struct stat *status) {
-    AUTO_FREE char *link = descriptor_link(task, fd);
-    return stat(link, status) == 0;
-}
-
-int descriptor_flags(const struct task *task, int fd) {
-    AUTO_FREE char *path = xasprintf("/proc/%d/fdinfo/%d", task->tid, fd);
-    AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC);
-    char text[128] = "";
-    const char *flags = read(file, text, sizeof text - 1) > 0 ? strstr(text, "flags:") : NULL;
-    return flags ? (int)strtol(flags + strlen("flags:"), NULL, 8) : -1;
-}
-
-void descriptor_protocol(const struct task *task, int fd, char protocol[PROTOCOL_SIZE]) {
-    AUTO_FREE char *link = descriptor_link(task, fd);
-    ssize_t length = getxattr(link, "system.sockprotoname", protocol, PROTOCOL_SIZE - 1);
-    protocol[MAX(length, 0)] = '\0';
 }

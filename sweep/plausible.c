@@ -172,11 +172,9 @@ static void add_transfer_faults(struct faults *faults, const struct call *call,
 }
 
 static void add_open_faults(struct faults *faults, const struct call *call) {
-    enum syscall_id id = call->syscall->id;
-    uint64_t flags = id == SYSCALL_open ? call->args[1] : id == SYSCALL_openat ? call->args[2] : 0;
     add_if(faults, true, EACCES);
     add_if(faults, true, EMFILE);
-    add_if(faults, id == SYSCALL_creat || flags & O_CREAT, ENOSPC);
+    add_if(faults, call_open_flags(call) & O_CREAT, ENOSPC);
 }
 
 struct faults plausible_faults(const struct call *call, const struct circumstances *known) {

@@ -6,12 +6,12 @@
 #include "sweep/guard/confine.h"
 #include "sweep/guard/guard.h"
 #include "sweep/plausible.h"
+#include "sweep/relocate.h"
 #include "sweep/survey.h"
 #include "syscalls/call.h"
 #include "syscalls/names.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/wait.h>
 
 struct supervisor {

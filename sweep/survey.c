@@ -5,6 +5,7 @@
 #include "inject/selectors.h"
 #include "summary/call_kinds.h"
 #include "summary/caller.h"
+#include "sweep/inspect.h"
 #include "sweep/plausible.h"
 #include "syscalls/call.h"
 
@@ -20,6 +21,7 @@ struct use {
     UT_hash_handle hh;
 };
 
+// A site, as the run goes on. Only those that could meet a fault enter the catalog.
 struct spot {
     uint64_t key;
     uint64_t id;
@@ -58,6 +60,7 @@ void survey_add_stops(struct syscall_set *calls) {
     syscall_set_add(calls, SYSCALL_close);
     syscall_set_add(calls, SYSCALL_rt_sigaction);
     syscall_set_add(calls, SYSCALL_execve);
+    syscall_set_add(calls, SYSCALL_execveat);
 }
 
 static bool is_final_close(struct survey *survey, const struct call *call) {
@@ -234,7 +237,7 @@ static struct opportunity *opportunity_for(struct survey *survey, struct spot *s
 
 static void note_call(struct survey *survey, const struct call *call) {
     const struct task *task = call->task;
-    if (call->syscall->id == SYSCALL_execve && call_succeeded(call))
+    if (call_executes(call) && call_succeeded(call))
         *DENSE_AT(survey->interrupting, (size_t)task->pid) = 0;
     if (call->syscall->transfer.writes && call->result > 0) {
         const struct file *file =

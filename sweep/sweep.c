@@ -173,7 +173,7 @@ static bool run_trials(struct sweeper *sweeper, const char *stage, struct trial 
 // Two clean runs in the same second agree on the time of day. A third, later than every trial,
 // shows what has changed by itself since, and damage must then happen again to count.
 static bool try_and_confirm(struct sweeper *sweeper, const struct plan *plan) {
-    AUTO_FREE struct trial **trials = xcalloc(plan->count + 1, sizeof(struct trial *));
+    AUTO_FREE struct trial **trials = xcalloc(plan->count, sizeof(struct trial *));
     for (size_t i = 0; i < plan->count; i++)
         trials[i] = &plan->trials[i];
     if (!run_trials(sweeper, "runs with a fault", trials, plan->count))

@@ -19,7 +19,7 @@ struct tree {
     bool too_large; // listing stopped at a limit
 };
 
-// Leaves out the directory `omitted`, which may be NULL.
+// Leaves out the directory `omitted`, which may be NULL. If `limited`, stops at the limits above.
 void tree_list(struct tree *tree, const char *root, const char *omitted, bool limited);
 const struct tree_entry *tree_find(const struct tree *tree, const char *name);
 void tree_free(struct tree *tree);

@@ -2,7 +2,6 @@
 
 #include "summary/call_kinds.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #define LEAST_PATIENCE (2 * NS_PER_S)

@@ -1,4 +1,4 @@
-// The scratch space of a sweep, and of each of its runs.
+// The scratch space of a sweep, with a room in it for each run.
 #pragma once
 
 #include "sweep/tree.h"
@@ -42,10 +42,5 @@ bool room_has_shared_memory(const struct room *room);
 // The path as the user knows it: a part of `path`.
 const char *room_user_path(const struct room *room, const char *path);
 
-// A copy of the text that leads into the room in place of the origin.
-char *room_relocate(const struct room *room, const char *text);
-// NULL-terminated arrays of such texts. They are never freed.
-char **room_arguments(const struct room *room, char *const *command);
-char **room_environment(const struct room *room, char *const *environment);
 // Whether a coverage build writes the file for itself.
 bool is_coverage_data(const char *path);

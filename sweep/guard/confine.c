@@ -8,8 +8,6 @@
 #include <linux/capability.h>
 #include <linux/landlock.h>
 #include <sched.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
@@ -88,6 +86,7 @@ static bool restrict_writes(const struct room *room, const struct permissions *a
     if (version < 2)
         return true;
     uint64_t contents = LANDLOCK_ACCESS_FS_WRITE_FILE | (version > 2 ? ACCESS_TRUNCATE : 0);
+    // The bits from REMOVE_DIR to REFER are all the ways to make, remove or move a name.
     uint64_t all = contents | ((LANDLOCK_ACCESS_FS_REFER << 1) - LANDLOCK_ACCESS_FS_REMOVE_DIR);
     struct landlock_ruleset_attr handled = {.handled_access_fs = all};
     AUTO_CLOSE int ruleset = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);

@@ -2,6 +2,7 @@
 #include "base/alloc.h"
 #include "sweep/guard/checks.h"
 #include "sweep/guard/resolve.h"
+#include "sweep/inspect.h"
 
 #include <ctype.h>
 #include <errno.h>

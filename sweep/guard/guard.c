@@ -1,12 +1,10 @@
-// The guard's checks of calls that reach other processes or the system.
+// Hands each call to its check. Those for other processes and for the system are here.
 #include "base/alloc.h"
 #include "sweep/guard/checks.h"
+#include "sweep/inspect.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -20,7 +18,7 @@ enum reach {
     REACH_IPC,      // harmless in an IPC namespace
     REACH_SYSTEM,
     REACH_UNCHECKED, // does what the guard cannot see; programs cope with kernels that lack it
-    REACH_PRCTL,
+    REACH_PRCTL,     // see hides_process
 };
 
 // clang-format off
@@ -82,14 +80,8 @@ static int check_process(struct guard *guard, const struct call *call, pid_t id)
 }
 
 static int check_pidfd(struct guard *guard, const struct call *call) {
-    AUTO_FREE char *path = xasprintf("/proc/%d/fdinfo/%d", call->task->tid, (int)call->args[0]);
-    AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC);
-    char text[512] = "";
-    const char *pid = read(file, text, sizeof text - 1) > 0 ? strstr(text, "\nPid:") : NULL;
-    if (!pid)
-        return EBADF;
-    pid_t id = (pid_t)strtol(pid + strlen("\nPid:"), NULL, 10);
-    return id > 0 ? check_process(guard, call, id) : ESRCH;
+    pid_t id = descriptor_process(call->task, (int)call->args[0]);
+    return id > 0 ? check_process(guard, call, id) : id ? ESRCH : EBADF;
 }
 
 static int check_priority(struct guard *guard, const struct call *call) {

@@ -4,6 +4,7 @@
 #include "sweep/members.h"
 
 #include <limits.h>
+#include <sys/stat.h>
 
 struct resolution {
     char path[PATH_MAX + NAME_MAX + 2]; // real, or a label such as "pipe:[7]"

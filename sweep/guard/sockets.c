@@ -2,6 +2,7 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "sweep/guard/checks.h"
+#include "sweep/inspect.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -143,7 +144,8 @@ static int check_ip(struct guard *guard, const struct call *call, struct receive
         return receivers->own ? 0 : ECONNREFUSED;
 
     uint64_t since = guard->awaited_port ? guard->awaited_since : monotonic_ns();
-    if (stop_for_ip(guard, call, &host, port) && monotonic_ns() - since > SERVER_PATIENCE)
+    stop_for_ip(guard, call, &host, port); // withdrawn if its own server turns up in time
+    if (monotonic_ns() - since > SERVER_PATIENCE)
         return STOP;
     guard->awaited_port = port;
     guard->awaited_since = since;

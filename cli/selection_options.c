@@ -37,10 +37,18 @@ bool handle_trace_path(struct settings *settings, const char *argument,
     return true;
 }
 
+// `name` must last. Returns the filter's own targets, which are empty.
+static struct targets *add_filter(struct settings *settings, const char *name) {
+    struct summary_settings *summary = &settings->summary;
+    APPEND(summary->filters, summary->filter_count, (struct file_filter){.name = name});
+    return &summary->filters[summary->filter_count - 1].targets;
+}
+
 bool handle_path_glob(struct settings *settings, const char *argument, struct error *error) {
     if (!*argument)
         return fail(error, "the pattern is empty");
     targets_add_glob(&settings->selection.targets, argument);
+    targets_add_glob(add_filter(settings, xasprintf("--path-glob=%s", argument)), argument);
     return true;
 }
 
@@ -110,19 +118,26 @@ static void add_future_path(struct targets *targets, const char *path) {
 
 // A descriptor is known by its file's real path, so that is matched too.
 static void add_trace_path(struct settings *settings, const char *path) {
-    targets_add_path(&settings->selection.targets, path);
+    struct targets *own = add_filter(settings, xasprintf("-P %s", path));
+    targets_add_path(own, path);
     AUTO_FREE char *real = realpath(path, NULL);
     if (real && strcmp(real, path) != 0 && !(settings->text.quiet & QUIET_PATH_RESOLUTION))
         diag("Requested path \"%s\" resolved into \"%s\"", path, real);
     if (real)
-        targets_add_path(&settings->selection.targets, real);
+        targets_add_path(own, real);
     else if (!settings->as_strace)
-        add_future_path(&settings->selection.targets, path);
+        add_future_path(own, path);
+    for (size_t i = 0; i < own->path_count; i++)
+        targets_add_path(&settings->selection.targets, own->paths[i]);
 }
 
 bool settle_selection(struct settings *settings, UNUSED struct error *error) {
     for (size_t i = 0; i < settings->trace_path_count; i++)
         add_trace_path(settings, settings->trace_paths[i]);
+    const struct targets *all = &settings->selection.targets;
+    if (all->by_descriptor)
+        *add_filter(settings, "--trace-fds") =
+            (struct targets){.by_descriptor = true, .descriptors = all->descriptors};
     settings->injection.last_rule_only = settings->as_strace;
 
     // Calls that the selection drops do not count towards the limit, so then it keeps the count.

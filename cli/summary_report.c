@@ -109,26 +109,28 @@ static const struct stored *add_to_earlier_runs(const struct summaries *self) {
     return &self->reports->earlier_runs;
 }
 
-static void render_budgets(struct screen *screen, const struct document *document, bool unmatched) {
-    if (document->budget_count)
-        screen_section(screen);
+static void render_budgets(struct screen *screen, const struct summaries *self,
+                           const struct document *document) {
+    if (!document->budget_count)
+        return;
+    screen_section(screen);
+    const char *unmatched = budgets_unmatched_filter(self->budgets);
     if (unmatched)
-        screen_paragraph(screen, "budget BROKEN: ",
-                         "no call matched -P, --path-glob or --trace-fds, so nothing was measured");
+        unmatched_filter_render(screen, budgets_saw_calls(self->budgets) ? unmatched : NULL);
     for (size_t i = 0; !unmatched && i < document->budget_count; i++)
         budget_render(screen, &document->budgets[i]);
 }
 
 // A failed job must say why in its log, wherever the report goes.
-static void explain_breach(const struct document *document, bool unmatched) {
+static void explain_breach(const struct summaries *self, const struct document *document) {
     struct writer writer = {.fd = STDERR_FILENO, .name = "standard error"};
     struct screen screen = screen_on(STDERR_FILENO, &writer.buffer, false);
-    render_budgets(&screen, document, unmatched);
+    render_budgets(&screen, self, document);
     writer_close(&writer);
 }
 
 static void render_text(const struct summaries *self, const struct document *document,
-                        bool unmatched, struct buffer *out) {
+                        struct buffer *out) {
     struct screen screen = screen_for(self, out);
     struct row_choice rows = self->settings->summary.rows;
     if (document->runs)
@@ -137,7 +139,7 @@ static void render_text(const struct summaries *self, const struct document *doc
         groups_render(&screen, document->groups, rows);
     if (document->profile)
         profile_render(&screen, document->profile);
-    render_budgets(&screen, document, unmatched);
+    render_budgets(&screen, self, document);
 }
 
 static int print_summaries(struct sink *sink, const struct settings *settings,
@@ -145,12 +147,9 @@ static int print_summaries(struct sink *sink, const struct settings *settings,
     const struct summaries *self = CONTAINER_OF(sink, struct summaries, sink);
     size_t count = settings->summary.budget_count;
     AUTO_FREE struct budget_result *budgets = xcalloc(count + 1, sizeof *budgets);
-    bool unmatched = count && targets_restrict(&settings->selection.targets) &&
-                     !budgets_saw_calls(self->budgets);
     bool met = true;
     for (size_t i = 0; i < count; i++) {
         budgets[i] = budgets_result(self->budgets, i);
-        budgets[i].met &= !unmatched;
         met &= budgets[i].met;
     }
     struct document document = document_of(self);
@@ -159,11 +158,11 @@ static int print_summaries(struct sink *sink, const struct settings *settings,
     document.budgets = budgets;
     document.budget_count = count;
     if (!settings->json)
-        render_text(self, &document, unmatched, out);
+        render_text(self, &document, out);
     else if (document.groups)
         document_write(out, &document);
     if (!met && settings->output)
-        explain_breach(&document, unmatched);
+        explain_breach(self, &document);
     return met ? status : failing_status(0);
 }
 
@@ -212,7 +211,8 @@ void reports_add_summaries(struct reports *reports) {
         parts[count++] = self->profile = profile_open(settings_hide_calls(settings));
     if (summary->budget_count)
         parts[count++] = self->budgets =
-            budgets_open(summary->budgets, summary->budget_count, settings->overhead);
+            budgets_open(summary->budgets, summary->budget_count, summary->filters,
+                         summary->filter_count, settings->overhead);
     self->all = fanout_open(parts, count);
     reports_add(reports, (struct report){&self->sink, summaries_need(settings), print_summaries});
 }

@@ -11,6 +11,8 @@ struct summary_settings {
     bool profile;
     struct budget *budgets;
     size_t budget_count;
+    struct file_filter *filters;
+    size_t filter_count;
     bool budgets_name_sites; // a saved trace without stacks still gives their verdicts
     uint64_t interval;       // 0 if not given
     uint32_t runs;           // 0 if not given

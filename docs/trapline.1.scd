@@ -306,7 +306,8 @@ reports and their JSON.
 *--budget*=_SET_[._METRIC_]<=_LIMIT_
 	Fail unless the calls in _SET_ keep to a limit, as in 'read<=20' or
 	'fsync.time<50ms'. _METRIC_ is *calls* (the default), *errors*, *bytes* or *time*, and
-	the comparison may also be <, =, >= or >. Repeatable.
+	the comparison may also be <, =, >= or >. Repeatable. Budgets also fail if any one
+	*-P*, *--path-glob* or *--trace-fds* matches no call.
 
 *--runs*=_N_
 	Run the command _N_ times, and give means and standard deviations.

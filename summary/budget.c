@@ -16,11 +16,18 @@ struct account {
     DENSE_ARRAY(struct spender) by_line;
 };
 
+struct waiting_filter {
+    const char *name;
+    struct target_matcher matcher;
+};
+
 struct budgets {
     struct sink sink;
     struct counting counting;
     struct labels labels;
     bool saw_calls;
+    struct waiting_filter *unmatched; // in the order given
+    size_t unmatched_count;
     size_t count;
     struct account accounts[];
 };
@@ -49,9 +56,22 @@ static void charge(struct budgets *budgets, struct account *account, const struc
     account->spent += cost;
 }
 
+static void drop_matched_filters(struct budgets *budgets, const struct call *call) {
+    size_t kept = 0;
+    for (size_t i = 0; i < budgets->unmatched_count; i++)
+        if (target_matcher_accepts(&budgets->unmatched[i].matcher, call))
+            target_matcher_free(&budgets->unmatched[i].matcher);
+        else
+            budgets->unmatched[kept++] = budgets->unmatched[i];
+    budgets->unmatched_count = kept;
+}
+
 static void budgets_consume(struct sink *sink, const struct event *event) {
     struct budgets *budgets = CONTAINER_OF(sink, struct budgets, sink);
-    budgets->saw_calls |= event->kind == EVENT_CALL;
+    if (event->kind == EVENT_CALL) {
+        budgets->saw_calls = true;
+        drop_matched_filters(budgets, event->call);
+    }
     if (!counting_takes(&budgets->counting, event)) {
         labels_follow(&budgets->labels, event);
         return;
@@ -66,18 +86,26 @@ static bool budgets_close(struct sink *sink) {
     struct budgets *budgets = CONTAINER_OF(sink, struct budgets, sink);
     for (size_t i = 0; i < budgets->count; i++)
         free(budgets->accounts[i].by_line.items);
+    for (size_t i = 0; i < budgets->unmatched_count; i++)
+        target_matcher_free(&budgets->unmatched[i].matcher);
+    free(budgets->unmatched);
     labels_free(&budgets->labels);
     free(budgets);
     return true;
 }
 
-struct sink *budgets_open(const struct budget *budgets, size_t count, uint64_t overhead) {
+struct sink *budgets_open(const struct budget *budgets, size_t count,
+                          const struct file_filter *filters, size_t filter_count,
+                          uint64_t overhead) {
     struct budgets *self = xcalloc(1, sizeof *self + count * sizeof self->accounts[0]);
     self->sink = (struct sink){.consume = budgets_consume, .close = budgets_close};
     self->counting.overhead = overhead;
     self->count = count;
     for (size_t i = 0; i < count; i++)
         self->accounts[i].budget = &budgets[i];
+    for (size_t i = 0; i < filter_count; i++)
+        APPEND(self->unmatched, self->unmatched_count,
+               (struct waiting_filter){filters[i].name, {.targets = &filters[i].targets}});
     return &self->sink;
 }
 
@@ -95,7 +123,8 @@ struct budget_result budgets_result(struct sink *sink, size_t index) {
     const struct budgets *budgets = CONTAINER_OF(sink, struct budgets, sink);
     const struct account *account = &budgets->accounts[index];
     struct budget_result result = {.budget = account->budget, .spent = account->spent};
-    result.met = result.spent >= result.budget->least && result.spent <= result.budget->most;
+    result.met = !budgets->unmatched_count && result.spent >= result.budget->least &&
+                 result.spent <= result.budget->most;
     for (label line = NO_LABEL + 1; line < account->by_line.count; line++) {
         struct spender spender = account->by_line.items[line];
         if (spender.spent)
@@ -104,6 +133,11 @@ struct budget_result budgets_result(struct sink *sink, size_t index) {
                                                     spender.spent});
     }
     return result;
+}
+
+const char *budgets_unmatched_filter(struct sink *sink) {
+    const struct budgets *budgets = CONTAINER_OF(sink, struct budgets, sink);
+    return budgets->unmatched_count ? budgets->unmatched[0].name : NULL;
 }
 
 bool budgets_saw_calls(struct sink *sink) {

@@ -3,6 +3,7 @@
 
 #include "summary/labels.h"
 #include "syscalls/set.h"
+#include "syscalls/targets.h"
 
 enum metric { METRIC_CALLS, METRIC_ERRORS, METRIC_BYTES, METRIC_TIME };
 
@@ -32,9 +33,20 @@ struct budget_result {
     size_t worst_count;
 };
 
-// `budgets` must outlive the sink.
-struct sink *budgets_open(const struct budget *budgets, size_t count, uint64_t overhead);
-// Valid until the next event.
+// One option that chooses calls by their files. If it matches none it may be a typo, under which
+// any budget would be met.
+struct file_filter {
+    const char *name; // "-P data.db"
+    struct targets targets;
+};
+
+// `budgets` and `filters` must outlive the sink.
+struct sink *budgets_open(const struct budget *budgets, size_t count,
+                          const struct file_filter *filters, size_t filter_count,
+                          uint64_t overhead);
+// Valid until the next event. No budget is met while a filter is unmatched.
 struct budget_result budgets_result(struct sink *sink, size_t index);
+// The name of the first filter that has matched no call; NULL if all have.
+const char *budgets_unmatched_filter(struct sink *sink);
 // Whether any call at all reached the sink.
 bool budgets_saw_calls(struct sink *sink);

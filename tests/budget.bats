@@ -52,6 +52,22 @@ check_breach() {
     done
 }
 
+@test "one filter that matches nothing fails beside others that do, and is named" {
+    while IFS='|' read -r good bad; do
+        read -ra filters <<<"$good $bad"
+        run -1 summarise --budget='read<=3000' "${filters[@]}" "$HABITS" tiny_reads
+        same "${lines[-1]}" "budget BROKEN: no call matched ${bad%=99}"
+        same "$(ask '.budgets[].met')" false
+    done <<'END'
+-P data|-P daat
+-P data|--path-glob=*.daat
+--path-glob=data|-P daat
+-P data|--trace-fds=99
+END
+    run -0 "$TRAPLINE" --budget='read<=3000' -P data -P ./data --path-glob='*ata' --trace-fds='!99' \
+        "$HABITS" tiny_reads
+}
+
 @test "a breach reaches standard error when the report goes to a file" {
     run -1 summarise --budget='read<=20' -P data "$HABITS" tiny_reads
     same "${lines[0]}" 'budget BROKEN: read<=20 (2,001 calls)'

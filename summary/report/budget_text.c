@@ -29,3 +29,14 @@ void budget_render(struct screen *screen, const struct budget_result *result) {
                     buffer_text(&text));
     }
 }
+
+void unmatched_filter_render(struct screen *screen, const char *filter) {
+    if (!filter) {
+        screen_paragraph(screen, "budget BROKEN: ",
+                         "no call matched -P, --path-glob or --trace-fds, so nothing was measured");
+        return;
+    }
+    AUTO_BUFFER struct buffer shown = {0};
+    append_shown(&shown, filter, strlen(filter));
+    screen_line(screen, "budget BROKEN: no call matched ", buffer_text(&shown));
+}

@@ -160,4 +160,5 @@ def main() -> None:
         sys.exit(json.dumps(browser.faults, indent=1))
 
 
-main()
+if __name__ == "__main__":
+    main()

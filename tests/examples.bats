@@ -1,4 +1,4 @@
-# The README's example commands, as an unprivileged user on the default engine.
+# Everyday commands on real programs, as an unprivileged user on the default engine.
 
 load helpers
 

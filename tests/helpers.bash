@@ -6,6 +6,8 @@
 #   unprivileged COMMAND...  runs a program as `nobody` if we are root, and as ourselves otherwise
 #   "${UNPRIVILEGED[@]}"     the same as a prefix, for `timeout` or where $! must be the program
 #   background COMMAND...    starts a program, and leaves its pid in $!
+#   state_of PID             prints the state's letter, or nothing once the process is gone
+#   tracer_of PID            prints the tracer's pid, or nothing
 #   has_ended PID            true for a zombie too
 #   await COMMAND...         retries a command until it succeeds, for up to ten seconds
 #   calls_in TABLE NAME      prints a syscall's count from a -c table
@@ -71,12 +73,10 @@ background() {
     env --default-signal=INT,QUIT "$@" 3>&- &
 }
 
-# Usage: state_of PID. Prints the state's letter, or nothing once the process is gone.
 state_of() {
     sed -n 's/^State:\t\(.\).*/\1/p' "/proc/$1/status" 2>/dev/null || true
 }
 
-# Usage: tracer_of PID. Prints nothing for an untraced process.
 tracer_of() {
     sed -n 's/^TracerPid:\t\([1-9].*\)/\1/p' "/proc/$1/status"
 }

@@ -1,6 +1,6 @@
 // Bad pointers at hot sites give EFAULT with all signals blocked, and leave the mask and the
-// steps in a container: SIGSYS is caught and blocked, so dispatch cannot be armed
 // handlers unchanged.
+// steps in a container: SIGSYS is caught and blocked, so dispatch cannot be armed
 #include "stress.h"
 #include <setjmp.h>
 #include <sys/resource.h>

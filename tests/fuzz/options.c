@@ -2,6 +2,7 @@
 // words.
 #include "cli/options.h"
 #include "base/alloc.h"
+#include "tests/fuzz/slow_regex.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,9 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     int count = 1;
     for (size_t at = 0; at < size && count < MOST_WORDS; at += strlen(text + at) + 1)
         words[count++] = text + at;
-    // The C library's own regcomp takes for ever over nested repeats.
-    if (memchr(data, '/', size) &&
-        (memchr(data, '{', size) || memchr(data, '+', size) || memchr(data, '*', size)))
+    if (may_hold_slow_regex(data, size))
         return -1;
     static struct settings settings;
     struct error error = {""};

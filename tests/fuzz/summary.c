@@ -2,6 +2,7 @@
 #include "base/alloc.h"
 #include "summary/report/document.h"
 #include "summary/report/text.h"
+#include "tests/fuzz/slow_regex.h"
 
 static void compare(struct stored *before, struct stored *after) {
     AUTO_BUFFER struct buffer out = {0};
@@ -23,8 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < COUNT_OF(sides); i++)
         stored_free(&sides[i]);
     AUTO_FREE char *text = xstrndup((const char *)data, size);
-    // The C library's own regcomp takes for ever over nested repeats.
-    if (!strchr(text, '/'))
+    if (!may_hold_slow_regex(data, size))
         budget_parse(&(struct budget){0}, text, &error);
     return 0;
 }

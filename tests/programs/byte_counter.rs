@@ -1,5 +1,5 @@
 // Reads a file byte by byte, through the standard library's iterator.
-// build: env -u MAKEFLAGS -u MFLAGS rustc -g -O "$SRC" -o "$OUT"
+// build: rustc -g -O "$SRC" -o "$OUT"
 use std::io::Read;
 
 fn main() {

@@ -190,7 +190,7 @@ static inline void fake_writes(void *target, const void *source, size_t size) {
 static inline void add_extremes(const long *numbers, size_t count) {
     for (size_t i = 0; i < count; i++)
         EACH_OF(x, 0, -1, BIG, HIGH(0x8000000))
-    add_fake(x == BIG ? 0 : -EINVAL, &(struct request){numbers[i], {x, x, x, x, x, x}});
+            add_fake(x == BIG ? 0 : -EINVAL, &(struct request){numbers[i], {x, x, x, x, x, x}});
 }
 
 // Fakes each of these calls (NR_name) with the same extreme value in every register.
@@ -231,7 +231,6 @@ static void answer_fakes(int channel) {
 
 // A filter hands each call to a child, which answers it in the kernel's place.
 static void make_fakes(void) {
-
     struct sock_filter code[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[5])),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, PASS, 0, 1),

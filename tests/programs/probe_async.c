@@ -14,7 +14,7 @@ static void contexts(long file) {
         FAKE(1, io_submit, 1, 1, LONGS(block(operation, file, WORD(LONGS("abc", 3)), 1, 0)));
     }
     EACH_OF(flags, 1, 2, 4, 0xffff)
-    FAKE(1, io_submit, 1, 1, LONGS(block(0x4001 << 16 | 2, file, 0, 0, flags)));
+        FAKE(1, io_submit, 1, 1, LONGS(block(0x4001 << 16 | 2, file, 0, 0, flags)));
     FAKE(1, io_submit, 1, 4, LONGS(NULL, BAD, pattern(64), with(pattern(64), 16, 2, 0)));
     FAKE(1, io_submit, 1, 2, at_edge(LONGS(zeros(64)), sizeof(long)));
     FAKE(0, io_submit, 1, 0, zeros(8));
@@ -30,7 +30,8 @@ static void contexts(long file) {
 }
 
 static void rings(long file) {
-    EACH_OF(result, file, -EINVAL) FAKE(result, io_uring_setup, 8, pattern(120));
+    EACH_OF(result, file, -EINVAL)
+        FAKE(result, io_uring_setup, 8, pattern(120));
     FAKE(file, io_uring_setup, 8, zeros(120));
     FAKE(file, io_uring_setup, 8, ones(120));
     FAKE(file, io_uring_setup, 8, with(with(zeros(120), 8, 4, 0x20), 24, 4, file));
@@ -44,7 +45,8 @@ static void rings(long file) {
         FAKE(0, io_uring_register, file, operation, zeros(128), 1);
         FAKE(0, io_uring_register, file, operation, zeros(128), 0);
     }
-    EACH(operation, 31, 38) FAKE(-EINVAL, io_uring_register, file, operation, NULL, 1);
+    EACH(operation, 31, 38)
+        FAKE(-EINVAL, io_uring_register, file, operation, NULL, 1);
     void *slots = INTS(file, -1, -2), *buffers = LONGS("abc", 3, NULL, 0, BAD, 1);
     FAKE(0, io_uring_register, file, 0, buffers, 3);
     FAKE(0, io_uring_register, file, 2, slots, 3);
@@ -55,7 +57,8 @@ static void rings(long file) {
         FAKE(0, io_uring_register, file, kind + 1, QUADS(1, data, tags, 3), 32);
     }
     uint64_t *answer = with(zeros(16 + 70 * 8), 0, 2, 70 << 8 | 69), *probed = zeros(16 + 256 * 8);
-    EACH(i, 0, 69) answer[2 + i] = (i & 1) << 16 | i;
+    EACH(i, 0, 69)
+        answer[2 + i] = (i & 1) << 16 | i;
     FAKE(0, io_uring_register, file, 8, probed, 256);
     fake_writes(probed, answer, 16 + 70 * 8);
     FAKE(0, io_uring_register, file, 11, QUADS(2 << 16, 0, 2 << 16 | 1, 0, 0xff0002, 0, 3, 0), 4);

@@ -41,7 +41,8 @@ static void vectors(long file) {
     CALL(writev, file, two, 0);
     CALL(writev, -1, LONGS(BAD, 3, NULL, 0), 2);
     CALL(writev, -1, at_edge(two, 3 * sizeof(long)), 2);
-    EACH(count, 32, 33) CALL(writev, -1, many, count);
+    EACH(count, 32, 33)
+        CALL(writev, -1, many, count);
     CALL(pwritev, file, two, 2, WIDE(0));
     CALL(pwritev2, file, two, 1, HALVES(-1), 0);
     CALL(preadv, file, room, 3, WIDE(60));
@@ -81,7 +82,8 @@ static void descriptors(long file) {
     CALL(openat, AT_FDCWD, "new", O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
     CALL(openat, HIGH(AT_FDCWD), "missing", O_RDWR | O_SYNC);
     CALL(creat, "made", HIGH(0600));
-    EACH(bit, 0, 31) FAKE(-ENOENT, open, "missing", 1UL << bit, 0644);
+    EACH(bit, 0, 31)
+        FAKE(-ENOENT, open, "missing", 1UL << bit, 0644);
     FAKE(-ENOENT, open, "missing", O_TMPFILE | O_RDWR, 0);
     CALL(close, CALL(dup, file));
     CALL(dup2, file, 20);
@@ -93,7 +95,8 @@ static void descriptors(long file) {
     CALL(eventfd, 1);
     CALL(eventfd2, 1, O_CLOEXEC);
     CALL(memfd_create, LONG_TEXT, 1);
-    EACH(length, 249, 256) FAKE(-EINVAL, memfd_create, memset(zeros(300), 'm', length), 21 << 26);
+    EACH(length, 249, 256)
+        FAKE(-EINVAL, memfd_create, memset(zeros(300), 'm', length), 21 << 26);
     EACH_OF(size, 23, 24, 32, 64, 5000) {
         FAKE(-ENOENT, openat2, AT_FDCWD, "missing", pattern(5000), size);
         FAKE(-ENOENT, openat2, file, "missing", with(zeros(5000), 16, 8, 1), size);
@@ -107,11 +110,12 @@ static void descriptors(long file) {
         BOTH(name_to_handle_at, AT_FDCWD, "file", handle, INTS(-5), 0);
         FAKE(-EPERM, open_by_handle_at, file, handle, O_RDWR);
     }
-    EACH_OF(result, 0, -EOVERFLOW) EACH_OF(size, 2, 8) {
-        void *handle = with(pattern(32), 0, 4, size);
-        FAKE(result, name_to_handle_at, file, "", handle, pattern(8), size == 2);
-        fake_writes(handle, INTS(4), 4);
-    }
+    EACH_OF(result, 0, -EOVERFLOW)
+        EACH_OF(size, 2, 8) {
+            void *handle = with(pattern(32), 0, 4, size);
+            FAKE(result, name_to_handle_at, file, "", handle, pattern(8), size == 2);
+            fake_writes(handle, INTS(4), 4);
+        }
     FAKE(-EPERM, open_by_handle_at, AT_FDCWD, at_edge(INTS(8, 1, 2), 12), 0);
 }
 

@@ -22,7 +22,8 @@ static void system_v(void) {
     void *message = memcpy(pattern(64), LONGS(-2), sizeof(long));
     CALL(msgsnd, -1, message, 40, 0);
     CALL(msgsnd, -1, at_edge(message, sizeof(long)), 3, 0);
-    EACH_OF(result, 3, -ENOMSG) FAKE(result, msgrcv, 1, message, 8, -2, 0);
+    EACH_OF(result, 3, -ENOMSG)
+        FAKE(result, msgrcv, 1, message, 8, -2, 0);
     EACH(command, 0, 21) {
         FAKE(0, shmctl, 1, command, pattern(120));
         FAKE(0, msgctl, 1, command, pattern(120));
@@ -52,7 +53,8 @@ static void queues(long here) {
 }
 
 static void keys(void) {
-    EACH(ring, -9, 0) FAKE(1, request_key, "user", "name", NULL, ring);
+    EACH(ring, -9, 0)
+        FAKE(1, request_key, "user", "name", NULL, ring);
     FAKE(1, request_key, LONG_TEXT, LONG_TEXT, LONG_TEXT, 1);
     FAKE(1, add_key, LONG_TEXT, LONG_TEXT, LONG_TEXT, 4, -3);
     EACH(operation, 0, 33) {
@@ -61,43 +63,51 @@ static void keys(void) {
         FAKE(3, keyctl, operation, LONG_TEXT, LONG_TEXT, 5, 0);
         FAKE(-ENOKEY, keyctl, operation, zeros(64), "text", HIGH(4), HIGH(-2));
     }
-    EACH(ring, -1, 8) FAKE(0, keyctl, 14, ring);
+    EACH(ring, -1, 8)
+        FAKE(0, keyctl, 14, ring);
     FAKE(0, keyctl, 20, 1, LONGS("abc", 3), 1, 0);
     EACH_OF(length, 0, 2)
-    BOTH(keyctl, 23, INTS(1, -2, 3), "text", 4,
-         with(with(pattern(64), 0, sizeof(long), WORD("sha1")), sizeof(long), 8,
-              WORD("info") | (uint64_t)length << 32));
+        BOTH(keyctl, 23, INTS(1, -2, 3), "text", 4,
+             with(with(pattern(64), 0, sizeof(long), WORD("sha1")), sizeof(long), 8,
+                  WORD("info") | (uint64_t)length << 32));
     FAKE(2, keyctl, 23, INTS(1, 2, 3), "text", 4, LONGS("sha1", "info", 2, 0, 0, 0, 0, 0));
     BOTH(keyctl, 24, 1, 0, "enc=raw", pattern(56));
     FAKE(0, keyctl, 24, 1, 0, "enc=raw", with(zeros(56), 0, 4, -1));
     EACH(operation, 25, 28)
-    EACH_OF(result, 2, -ENOKEY)
-    FAKE(result, keyctl, operation, INTS(1, 3, 4, 0, 0, 0, 0, 0, 0, operation & 1), "enc=raw",
-         "input", "output");
+        EACH_OF(result, 2, -ENOKEY)
+            FAKE(result, keyctl, operation, INTS(1, 3, 4, 0, 0, 0, 0, 0, 0, operation & 1),
+                 "enc=raw", "input", "output");
     FAKE(3, keyctl, 31, ones(4), 4);
     FAKE(3, keyctl, 31, zeros(4), 2);
 }
 
 static void modules(long here) {
     EACH_OF(size, 7, 8, 16, 24, 32, 40, 48, 56)
-    FAKE(here, landlock_create_ruleset, pattern(64), size, 0);
+        FAKE(here, landlock_create_ruleset, pattern(64), size, 0);
     FAKE(here, landlock_create_ruleset, ones(48), 48, 0);
     FAKE(here, landlock_create_ruleset, zeros(56), 56, 0);
     FAKE(here, landlock_create_ruleset, QUADS(1 << 30, 1 << 30, 1 << 30), 24, 0);
-    EACH(flags, 1, 2) FAKE(here, landlock_create_ruleset, NULL, 0, flags);
-    EACH(type, 0, 3) FAKE(0, landlock_add_rule, here, type, QUADS(1, here), 0);
-    EACH(type, 1, 2) FAKE(0, landlock_add_rule, here, type, pattern(16), 0);
+    EACH(flags, 1, 2)
+        FAKE(here, landlock_create_ruleset, NULL, 0, flags);
+    EACH(type, 0, 3)
+        FAKE(0, landlock_add_rule, here, type, QUADS(1, here), 0);
+    EACH(type, 1, 2)
+        FAKE(0, landlock_add_rule, here, type, pattern(16), 0);
     void *contexts = QUADS(101, 0, 40, 4, 0x636261, 104, 1, 40, 8, -1);
-    EACH(attribute, 99, 106) FAKE(0, lsm_set_self_attr, attribute, contexts, 40, 0);
-    EACH_OF(size, 31, 32, 34) FAKE(0, lsm_set_self_attr, 100, contexts, size, 0);
+    EACH(attribute, 99, 106)
+        FAKE(0, lsm_set_self_attr, attribute, contexts, 40, 0);
+    EACH_OF(size, 31, 32, 34)
+        FAKE(0, lsm_set_self_attr, 100, contexts, size, 0);
     FAKE(0, lsm_set_self_attr, 100, pattern(80), 80, 0);
-    EACH_OF(result, 0, 1, 2, 3, -E2BIG) EACH(flags, 0, 1) {
-        void *size = INTS(100);
-        FAKE(result, lsm_get_self_attr, 100, contexts, size, flags);
-        fake_writes(size, INTS(80), 4);
-    }
+    EACH_OF(result, 0, 1, 2, 3, -E2BIG)
+        EACH(flags, 0, 1) {
+            void *size = INTS(100);
+            FAKE(result, lsm_get_self_attr, 100, contexts, size, flags);
+            fake_writes(size, INTS(80), 4);
+        }
     uint64_t *ids = zeros(17 * sizeof *ids);
-    EACH(i, 1, 16) ids[i] = 99 + i;
+    EACH(i, 1, 16)
+        ids[i] = 99 + i;
     EACH_OF(result, 17, 0, -E2BIG) {
         void *size = INTS(200);
         FAKE(result, lsm_list_modules, ids, size, 0);

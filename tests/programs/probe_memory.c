@@ -22,13 +22,19 @@ static void mappings(long file) {
     CALL(msync, PLACE, PAGE, MS_SYNC);
     CALL(munmap, PLACE + PAGE, PAGE);
     CALL(mincore, ARENA, 1, zeros(1));
-    EACH(i, 0, 15) FAKE(-EINVAL, mmap, 0, 0, 0, i | (i & 1) * 21 << 26, -1, 0);
-    EACH(i, 0, 7) FAKE(-EINVAL, mremap, 0, 0, 0, i, PLACE);
-    EACH(i, 0, 31) FAKE(0, madvise, 0, 0, i < 27 ? i : i + 73);
-    EACH_OF(pages, 0, 2, 32, 33) FAKE(0, mincore, PLACE, pages * PAGE, pattern(40));
+    EACH(i, 0, 15)
+        FAKE(-EINVAL, mmap, 0, 0, 0, i | (i & 1) * 21 << 26, -1, 0);
+    EACH(i, 0, 7)
+        FAKE(-EINVAL, mremap, 0, 0, 0, i, PLACE);
+    EACH(i, 0, 31)
+        FAKE(0, madvise, 0, 0, i < 27 ? i : i + 73);
+    EACH_OF(pages, 0, 2, 32, 33)
+        FAKE(0, mincore, PLACE, pages * PAGE, pattern(40));
     FAKE(0, mincore, PLACE, 3 * PAGE, at_edge("\1\1", 2));
-    EACH(bit, 0, 11) FAKE(0, membarrier, 1 << bit, 1, 2);
-    EACH_OF(result, 0, 0x7fffffff, 0x40000000) FAKE(result, membarrier, 0, 0, 0);
+    EACH(bit, 0, 11)
+        FAKE(0, membarrier, 1 << bit, 1, 2);
+    EACH_OF(result, 0, 0x7fffffff, 0x40000000)
+        FAKE(result, membarrier, 0, 0, 0);
     FAKE(1, pkey_alloc, 0, 1);
     FAKE(file, userfaultfd, O_CLOEXEC);
     void *vectors = LONGS("abc", 3, "defg", 4);
@@ -45,7 +51,8 @@ static void policies(void) {
         FAKE(0, set_mempolicy, mode | 0x8000, LONGS(1), 2);
         FAKE(0, get_mempolicy, INTS(mode | (mode & 1) << 14), LONGS(0), 8, PLACE, mode);
     }
-    EACH_OF(nodes, 0, 1, 33, 65, 66, 130, 2200) FAKE(0, set_mempolicy, 0, pattern(300), nodes);
+    EACH_OF(nodes, 0, 1, 33, 65, 66, 130, 2200)
+        FAKE(0, set_mempolicy, 0, pattern(300), nodes);
     FAKE(0, mbind, PLACE, PAGE, 2, at_edge(LONGS(5), sizeof(long)), 200, 1);
     BOTH(get_mempolicy, INTS(-1), LONGS(3), 8, 0, 0);
     FAKE(0, migrate_pages, 1, 8, LONGS(1), LONGS(2));
@@ -56,10 +63,12 @@ static void polls(int in, int out) {
     struct pollfd *set =
         ARRAY(struct pollfd, {in, POLLIN, 0}, {out, POLLOUT | POLLPRI, 0}, {-1, POLLIN, 0});
     struct pollfd *many = zeros(34 * sizeof *many);
-    EACH(i, 0, 33) many[i] = (struct pollfd){out, POLLOUT, 0};
+    EACH(i, 0, 33)
+        many[i] = (struct pollfd){out, POLLOUT, 0};
     CALL(poll, set, HIGH(3), -1);
     CALL(poll, set, 1, 0);
-    EACH(count, 32, 33) CALL(poll, many, count, 0);
+    EACH(count, 32, 33)
+        CALL(poll, many, count, 0);
     CALL(poll, at_edge(set, 12), 2, 0);
     CALL(ppoll, set, 3, LONGS(0, 0), QUADS(2), 8);
     CALL(ppoll, set, 1, LONGS(0, 0), QUADS(2), 4);
@@ -92,7 +101,8 @@ static void selects(int in, int out) {
 
 static void epolls(int out) {
     long epoll = CALL(epoll_create1, O_CLOEXEC);
-    EACH(operation, 0, 4) CALL(epoll_ctl, epoll, operation, out, INTS(POLLOUT, 1, 2));
+    EACH(operation, 0, 4)
+        CALL(epoll_ctl, epoll, operation, out, INTS(POLLOUT, 1, 2));
     CALL(epoll_ctl, epoll, 1, out, INTS(POLLOUT, 0, 0));
     CALL(epoll_wait, epoll, zeros(24), 2, -1);
     CALL(epoll_pwait, epoll, zeros(24), 2, 0, QUADS(2), 8);

@@ -7,18 +7,20 @@
 
 static void mounts(long here) {
     EACH_OF(flags, 0, 0x20, 0x1000, 0x2000, 0x20000, 0x40000, 0x80000, 0x100000)
-    FAKE(0, mount, LONG_TEXT, LONG_TEXT, LONG_TEXT, flags, LONG_TEXT);
+        FAKE(0, mount, LONG_TEXT, LONG_TEXT, LONG_TEXT, flags, LONG_TEXT);
     EACH_OF(flags, 0xc0ed0000, 0xc0ed0001, 0xc0ed0200, 0xc0ed1000, 0x200)
-    FAKE(0, mount, "from", "to", "type", flags, "data");
+        FAKE(0, mount, "from", "to", "type", flags, "data");
     CALL(umount2, "missing", 2);
     FAKE(0, pivot_root, LONG_TEXT, LONG_TEXT);
-    EACH_OF(flags, 5, 0x8005) FAKE(0, swapon, LONG_TEXT, flags);
+    EACH_OF(flags, 5, 0x8005)
+        FAKE(0, swapon, LONG_TEXT, flags);
     FAKE(here, open_tree, AT_FDCWD, "tree", 1);
     FAKE(0, move_mount, here, "from", AT_FDCWD, "to", 4);
     FAKE(here, fsopen, LONG_TEXT, 1);
     FAKE(here, fspick, AT_FDCWD, "tree", 1);
     FAKE(here, fsmount, here, 1, 0x10);
-    EACH(command, 0, 9) FAKE(0, fsconfig, here, command, LONG_TEXT, LONG_TEXT, here);
+    EACH(command, 0, 9)
+        FAKE(0, fsconfig, here, command, LONG_TEXT, LONG_TEXT, here);
     EACH(command, 1, 5) {
         void *longer = memset(zeros(301), 'k', 300);
         FAKE(0, fsconfig, here, command, longer, longer, AT_FDCWD);
@@ -30,7 +32,8 @@ static void mounts(long here) {
     FAKE(0, mount_setattr, here, "", 0, ones(32), 32);
     FAKE(0, mount_setattr, here, "", 0, zeros(32), 32);
     FAKE(0, mount_setattr, here, "", 0, QUADS(1 << 30, 0x100000, 3 << 18, here), 32);
-    EACH(bit, 14, 20) FAKE(0, mount_setattr, here, "", 0, QUADS(0, 0, 1 << bit, here), 32);
+    EACH(bit, 14, 20)
+        FAKE(0, mount_setattr, here, "", 0, QUADS(0, 0, 1 << bit, here), 32);
 }
 
 static void mount_lists(long here) {
@@ -42,7 +45,7 @@ static void mount_lists(long here) {
     FAKE(0, listmount, QUADS(32, -1, 0, 0), zeros(8), 1, 1);
     FAKE(-EINVAL, listmount, at_edge(INTS(24, 0), 8), zeros(8), 1, 1);
     EACH_OF(flags, 0, 1)
-    FAKE(-EINVAL, statmount, QUADS(32 | (uint64_t)here << 32, -1, -1, 0), 0, 0, flags);
+        FAKE(-EINVAL, statmount, QUADS(32 | (uint64_t)here << 32, -1, -1, 0), 0, 0, flags);
     FAKE(-EINVAL, statmount, QUADS(24, 1, 1 << 30), 0, 0, 0);
     void *request = QUADS(24, 1, 1);
     EACH(bit, 0, 16) {
@@ -50,11 +53,12 @@ static void mount_lists(long here) {
         FAKE(0, statmount, request, status, STRINGS + 64, 0);
     }
     uint32_t *status = zeros(STRINGS + 64);
-    EACH(i, 0, 45) status[i] = 2;
+    EACH(i, 0, 45)
+        status[i] = 2;
     memcpy((char *)status + STRINGS, "a\0bc\0def\0" LONG_TEXT, 46);
     with(with(status, 0, 4, STRINGS + 46), 8, 8, -1);
     EACH_OF(size, 4, 16, 100, STRINGS, STRINGS + 4, STRINGS + 64)
-    FAKE(0, statmount, request, status, size, 0);
+        FAKE(0, statmount, request, status, size, 0);
     FAKE(0, statmount, request, with(with(ones(STRINGS), 0, 4, STRINGS), 8, 8, 3), STRINGS, 0);
     FAKE(0, statmount, request, with(with(zeros(STRINGS), 0, 4, STRINGS), 8, 8, -1), STRINGS, 0);
 }
@@ -66,7 +70,8 @@ static void quotas(long here) {
             FAKE(-EPERM, quotactl_fd, here, command << 8, -1, "file");
         }
     }
-    EACH(format, 0, 5) FAKE(0, quotactl, 0x80000200, "disk", format, "file");
+    EACH(format, 0, 5)
+        FAKE(0, quotactl, 0x80000200, "disk", format, "file");
     EACH_OF(command, 0x800004, 0x800005, 0x800007, 0x5801, 0x5803, 0x5805, 0x5806, 0x5808) {
         FAKE(0, quotactl_fd, here, command << 8, 0, ones(200));
         FAKE(0, quotactl_fd, here, command << 8, 0, zeros(200));
@@ -78,9 +83,10 @@ static void watches(long here) {
     CALL(inotify_add_watch, watcher, ".", 0x102);
     CALL(inotify_rm_watch, watcher, 1);
     FAKE(watcher, inotify_init);
-    EACH(class, 1, 2) FAKE(watcher, fanotify_init, class << 2 | 1, O_RDWR);
+    EACH(class, 1, 2)
+        FAKE(watcher, fanotify_init, class << 2 | 1, O_RDWR);
     EACH_OF(directory, here, AT_FDCWD, -1)
-    FAKE(0, fanotify_mark, watcher, 1, WIDE(0x100000001), directory, "file");
+        FAKE(0, fanotify_mark, watcher, 1, WIDE(0x100000001), directory, "file");
 }
 
 static void probe(void) {

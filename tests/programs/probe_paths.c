@@ -15,7 +15,8 @@ static void names(long here) {
     CALL(mkdirat, here, "other", HIGH(01777));
     CALL(mknod, "fifo", S_IFIFO | 0600, 1);
     CALL(mknodat, AT_FDCWD, "file", S_IFREG | 0644, 1);
-    EACH(type, 0, 15) FAKE(-EPERM, mknod, "node", type << 12 | type << 8, HIGH(0x12345678));
+    EACH(type, 0, 15)
+        FAKE(-EPERM, mknod, "node", type << 12 | type << 8, HIGH(0x12345678));
     CALL(link, "file", "hard");
     CALL(linkat, here, "file", AT_FDCWD, "hard", AT_SYMLINK_FOLLOW);
     CALL(symlink, LONG_TEXT, "link");
@@ -28,7 +29,8 @@ static void names(long here) {
     CALL(access, "file", R_OK | W_OK);
     CALL(faccessat, here, "file", X_OK);
     CALL(access, at_edge("unended", 7), F_OK);
-    EACH(length, 4095, 4096) CALL(access, memset(zeros(4100), 'p', length), F_OK);
+    EACH(length, 4095, 4096)
+        CALL(access, memset(zeros(4100), 'p', length), F_OK);
     CALL(chmod, "file", 0600);
     CALL(fchmodat, here, "file", 0644);
     CALL(chown, "file", -1, -1);
@@ -72,7 +74,8 @@ static void entries(long here) {
         FAKE(size, getdents, here, old, PAGE);
     }
 
-    EACH(result, 0, 1) FAKE(result, readdir, here, with(copy(old, SIZE), 8, 2, 4), 1 + result);
+    EACH(result, 0, 1)
+        FAKE(result, readdir, here, with(copy(old, SIZE), 8, 2, 4), 1 + result);
 }
 
 static void statuses(long here) {
@@ -90,7 +93,8 @@ static void statuses(long here) {
         FAKE(0, oldstat, "file", with(pattern(32), 4, 2, mode));
     }
     EACH_OF(number, NR_lstat, NR_lstat64, NR_oldlstat, NR_statfs, NR_fstat64, NR_oldfstat)
-    add_fake(0, REQUEST(number, 0, with(with(with(pattern(144), 24, 4, 0), 16, 4, 0), 4, 8, 0)));
+        add_fake(0,
+                 REQUEST(number, 0, with(with(with(pattern(144), 24, 4, 0), 16, 4, 0), 4, 8, 0)));
     EACH(bit, 0, 19) {
         FAKE(0, statx, here, "", bit % 4 << 13, 1 << bit, with(pattern(256), 0, 4, 1 << bit));
     }
@@ -117,7 +121,8 @@ static void attributes(long here) {
     CALL(lsetxattr, "missing", "user.a", BYTES("a\0b\0"), 4, 0);
     CALL(fsetxattr, -1, "user.a", at_edge(LONG_TEXT, 34), 70000, 0);
     FAKE(0, setxattr, "file", "user.a", "0123456789abcdefghijklmnopqrstuv", 33, 0);
-    EACH_OF(size, 65536, 65537) FAKE(0, setxattr, "file", "user.a", zeros(65537), size, 0);
+    EACH_OF(size, 65536, 65537)
+        FAKE(0, setxattr, "file", "user.a", zeros(65537), size, 0);
     FAKE(4, lgetxattr, "file", "user.a", "abc", 0);
     FAKE(4, fgetxattr, here, "user.a", NULL, 0);
     FAKE(4, llistxattr, "file", BYTES("a\0b\0"), 4);

@@ -33,7 +33,7 @@ does_main_job() {
 }
 
 @test "the Debian package works, and depends on each library that it loads" {
-    run_make deb
+    DEBFULLNAME="Test Build" DEBEMAIL=build@localhost run_make deb
     local version package depends library
     version=$("$TRAPLINE" -V)
     package=$BUILD/${version/ /_}_amd64.deb
@@ -43,6 +43,7 @@ does_main_job() {
     grep -q libiberty root/usr/share/doc/trapline/copyright
     does_main_job root/usr/bin/trapline
 
+    same "$(dpkg-deb --field "$package" Maintainer)" "Test Build <build@localhost>"
     depends=$(dpkg-deb --field "$package" Depends)
     [[ $depends == *libdw1* && $depends == *libseccomp2* ]]
     for library in $(objdump -p root/usr/bin/trapline | awk '$1 == "NEEDED" { print $2 }'); do

@@ -4,8 +4,9 @@
 # make lint   checks format, types and the direction of includes, in all files or in FILES='...'
 # make bench  times trapline beside STRACE=, on all workloads or on WORKLOAD='...' and MODE='...'
 # make soak   runs the long tests in tests/soak
-# make install, make uninstall   honour PREFIX and DESTDIR
-# make dist, make deb            leave a source tarball or a Debian package in build/
+# make install, make uninstall    honour PREFIX and DESTDIR
+# make dist, make deb             leave a source tarball or a Debian package in build/
+# make test-sanitized, make fuzz  test a tracer built with ASan and UBSan
 # make format, make clean
 #
 # Sources, tests and test programs are found by wildcard.

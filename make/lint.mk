@@ -33,10 +33,10 @@ lint-python:
 TIDY_FLAGS := -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=10000
 
 tidy/%.c:
-	@clang-tidy --quiet $*.c -- $(LANGUAGE) $(TIDY_FLAGS)
+	@clang-tidy --quiet $*.c -- $(DIALECT) $(TIDY_FLAGS)
 
 tidy/%.cpp:
-	@clang-tidy --quiet $*.cpp -- $(filter-out -std=% -D%,$(LANGUAGE)) -std=gnu++17 $(TIDY_FLAGS)
+	@clang-tidy --quiet $*.cpp -- $(filter-out -std=% -D%,$(DIALECT)) -std=gnu++17 $(TIDY_FLAGS)
 
 format:
 	@$(if $(C_FILES),clang-format -i $(C_FILES))

@@ -2,7 +2,7 @@
 
 OBJCOPY ?= objcopy
 FOLDERS := base syscalls tracer inject output summary sweep cli
-LANGUAGE := -std=gnu11 -D_GNU_SOURCE= -I. -Wall -Wextra
+DIALECT := -std=gnu11 -D_GNU_SOURCE= -I. -Wall -Wextra
 ASSEMBLY := -Wa,--noexecstack
 
 # Loading a dozen shared libraries and relocating the tables takes a third of a short run, so the
@@ -20,10 +20,10 @@ objects_of = $(patsubst %,$(BUILD)/%.o,$(basename $1))
 OBJECTS := $(call objects_of,$(SOURCES))
 RECORDER_OBJECTS := $(call objects_of,$(RECORDER_SOURCES))
 
-COMPILE_FLAGS = $(LANGUAGE) $(ASSEMBLY) $(WERROR) -Wa,-I$(BUILD) $(CPPFLAGS) $(CFLAGS)
+COMPILE_FLAGS = $(DIALECT) $(ASSEMBLY) $(WERROR) -Wa,-I$(BUILD) $(CPPFLAGS) $(CFLAGS)
 
 # The recorder runs inside other programs, so the user's flags and sanitizers must not reach it.
-$(RECORDER_OBJECTS): COMPILE_FLAGS = $(LANGUAGE) $(ASSEMBLY) $(WERROR) -O2 -ffreestanding \
+$(RECORDER_OBJECTS): COMPILE_FLAGS = $(DIALECT) $(ASSEMBLY) $(WERROR) -O2 -ffreestanding \
 	-fno-builtin -fpie -fvisibility=hidden -mgeneral-regs-only -fno-stack-protector \
 	-fcf-protection=none -fno-asynchronous-unwind-tables -fno-jump-tables
 
@@ -52,11 +52,11 @@ $(BUILD)/libraries-found:
 	@mkdir -p $(@D) && touch $@
 
 # Compilers do not report embedded files as dependencies. A source that names one after `.incbin`,
-# or in a macro whose name starts with EMBED, depends on it. Paths are from the root.
+# or in a macro whose name starts with EMBED, depends on it. Paths are from the root, but for
+# recorder.bin, which is built.
 EMBEDDED := $(shell grep -HoE '(\.incbin|EMBED)[^"]*"[[:alnum:]_./-]+' $(SOURCES) | sed 's/:.*"/:/')
 embedding = $(call objects_of,$(word 1,$1)): $(wildcard $(word 2,$1)) \
 	$(addprefix $(BUILD)/,$(filter recorder.bin,$1))
 $(foreach pair,$(EMBEDDED),$(eval $(call embedding,$(subst :, ,$(pair)))))
-$(BUILD)/tracer/patch/image.o: $(BUILD)/recorder.bin
 
 -include $(OBJECTS:.o=.d) $(RECORDER_OBJECTS:.o=.d)

@@ -33,16 +33,16 @@ test-programs: $(PROGRAMS)
 
 # From an archive, a unit test takes only the objects that it uses.
 $(BUILD)/product.a: $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))
-	@mkdir -p $(@D) && rm -f $@
-	$(AR) qcs $@ $^
-
-UNIT_SUPPORT := $(call objects_of,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
-$(BUILD)/unit-support.a: $(UNIT_SUPPORT)
+$(BUILD)/unit-support.a: $(call objects_of,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
+$(BUILD)/product.a $(BUILD)/unit-support.a:
 	@mkdir -p $(@D) && rm -f $@
 	$(AR) qcs $@ $^
 
 $(call built,$(UNIT_SOURCES)): %: %.o $(BUILD)/unit-support.a $(BUILD)/product.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+
+# stack_plugin.c reads NAME, which WSL sets to the name of the host.
+unexport NAME
 
 define program_rule
 $(call built,$1): $1 $(wildcard $(dir $1)*.h) tests/cases/stress.h scripts/build-program

@@ -59,4 +59,7 @@ embedding = $(call objects_of,$(word 1,$1)): $(wildcard $(word 2,$1)) \
 	$(addprefix $(BUILD)/,$(filter recorder.bin,$1))
 $(foreach pair,$(EMBEDDED),$(eval $(call embedding,$(subst :, ,$(pair)))))
 
+# Link-time optimisation does not see the symbols that assembly in a C file defines.
+$(call objects_of,$(filter $(SOURCES),$(subst :, ,$(EMBEDDED)))): COMPILE_FLAGS += -fno-lto
+
 -include $(OBJECTS:.o=.d) $(RECORDER_OBJECTS:.o=.d)

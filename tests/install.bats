@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# make install, make dist and make deb. All reuse the objects that are built already.
+# The build's settings, make install, make dist and make deb. All reuse the objects that are built already.
 
 load helpers
 
@@ -17,6 +17,15 @@ does_main_job() {
         dd if=/dev/zero of=/dev/null bs=1 count=1000 status=none
     same "$(calls_in table read)" 1000
     grep -q '</script>' page.html
+}
+
+@test "the user's compiler and flags reach the program, but not the recorder" {
+    run_make -n BUILD="$PWD" CC=my-cc CPPFLAGS=-DMINE CFLAGS=-flto LDFLAGS=-Lmine >commands
+    grep '^my-cc .* -DMINE -flto -MMD .* cli/main.c$' commands
+    grep '^my-cc -flto -Lmine -o .*/trapline ' commands
+    grep '^my-cc .* tracer/recorder/.*\.c$' commands >recorder
+    run -1 grep -e -DMINE -e -flto recorder
+    grep -e '-flto -fno-lto .* tracer/patch/image.c$' commands
 }
 
 @test "make install honours PREFIX and DESTDIR, and make uninstall undoes it" {

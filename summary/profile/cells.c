@@ -4,12 +4,20 @@
 
 #include <stdlib.h>
 
-struct cell *cell_at(struct cells *cells, const struct cell_key *key) {
+static NEVER_INLINE uint32_t find_or_add(struct cells *cells, const struct cell_key *key) {
     uint32_t count = cells->keys.count;
     uint32_t index = intern(&cells->keys, key, sizeof *key);
-    if (UNLIKELY(index == count))
+    if (index == count)
         APPEND(cells->items, count, (struct cell){.key = *key});
-    return &cells->items[index];
+    return index;
+}
+
+// A loop makes the same few calls over and over, and those need no hashing.
+struct cell *cell_at(struct cells *cells, const struct cell_key *key) {
+    uint32_t *recent = &cells->recent[key->syscall % RECENT_CELLS];
+    if (!cells->keys.count || memcmp(interned(&cells->keys, *recent), key, sizeof *key) != 0)
+        *recent = find_or_add(cells, key);
+    return &cells->items[*recent];
 }
 
 void cells_add_across_files(struct cells *cells, const struct cell *more) {

@@ -22,9 +22,12 @@ struct cell {
     uint64_t file_time; // of `key.file` alone
 };
 
+enum { RECENT_CELLS = 16 };
+
 struct cells {
     struct interner keys;
-    struct cell *items; // as many as there are keys
+    struct cell *items;            // as many as there are keys
+    uint32_t recent[RECENT_CELLS]; // by syscall: the cell that was looked up last
 };
 
 static inline void amount_add(struct amount *into, const struct amount *more) {

@@ -15,6 +15,9 @@ enum {
     FORMAT_VERSION = 1,
     MACHINE = EM_X86_64,
     COMPRESSION_LEVEL = 1,
+    // A larger window or table costs page faults and cache misses, and saves next to nothing.
+    WINDOW_LOG = 17,
+    HASH_LOG = 12,
     MAX_WINDOW_LOG = 23,
     STEP_SIZE = 1 << 20, // memory is claimed only as data turns up to fill it
 };
@@ -58,6 +61,8 @@ void blocks_create(struct block_writer *blocks) {
     buffer_append(&writer->buffer, &header, sizeof header);
     blocks->zstd = ZSTD_createCCtx();
     ZSTD_CCtx_setParameter(blocks->zstd, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    ZSTD_CCtx_setParameter(blocks->zstd, ZSTD_c_windowLog, WINDOW_LOG);
+    ZSTD_CCtx_setParameter(blocks->zstd, ZSTD_c_hashLog, HASH_LOG);
 }
 
 static void compress(struct block_writer *blocks, const struct buffer *part,

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 // Small enough to compress between two looks at the rings.
-enum { BLOCK_TARGET_SIZE = 256 * 1024, SNAPSHOT_MAX_SIZE = 1 << 30 };
+enum { BLOCK_TARGET_SIZE = 128 * 1024, SNAPSHOT_MAX_SIZE = 1 << 30 };
 
 struct saver {
     struct sink sink;
@@ -63,23 +63,24 @@ static void put_memory(struct saver *saver, const struct call *call, struct snap
         unsigned arg = 0;
         while (arg < SYSCALL_MAX_ARGS && call->args[arg] != piece.address)
             arg++;
-        put_number(out, PIECE_AT_ARGS + arg);
+        char *place = varint_place(varint_reserve(out, 3), PIECE_AT_ARGS + arg);
         if (arg == SYSCALL_MAX_ARGS)
-            put_number(out, piece.address);
-        put_number(out, piece.length);
+            place = varint_place(place, piece.address);
+        buffer_commit(out, varint_place(place, piece.length));
         buffer_append(&saver->columns[COLUMN_MEMORY], snapshot.bytes + at, piece.length);
     }
     put_number(out, PIECE_END);
 }
 
 static void put_descriptors(struct buffer *out, struct descriptor_list list, uint64_t *last_file) {
-    put_number(out, list.count);
+    char *at = varint_place(varint_reserve(out, 1 + 2 * list.count), list.count);
     for (const struct descriptor *item = list.items; list.count--; item++) {
         uint64_t file = item->file ? (uint64_t)item->file->id + 1 : 0;
-        put_signed(out, (uint64_t)item->fd);
-        put_signed(out, file - *last_file);
+        at = varint_place(at, zigzag((uint64_t)item->fd));
+        at = varint_place(at, zigzag(file - *last_file));
         *last_file = file;
     }
+    buffer_commit(out, at);
 }
 
 static void put_identities(struct buffer *out, const struct identities *identities) {
@@ -96,7 +97,8 @@ static void put_identities(struct buffer *out, const struct identities *identiti
     }
 }
 
-static void put_words(struct buffer *out, const struct call *call, uint64_t *earlier) {
+// Needs room for the mask and every word.
+static char *place_words(char *at, const struct call *call, uint64_t *earlier) {
     uint64_t words[WORD_COUNT];
     words[WORD_RESULT] = (uint64_t)call->result;
     memcpy(&words[WORD_ARGS], call->args, sizeof call->args);
@@ -114,21 +116,21 @@ static void put_words(struct buffer *out, const struct call *call, uint64_t *ear
 #pragma GCC unroll 16
     for (unsigned word = 0; word < WORD_COUNT; word++)
         changed |= (unsigned)(words[word] != earlier[word]) << word;
-    put_number(out, changed);
+    at = varint_place(at, changed);
     for (; changed; changed &= changed - 1) {
         int word = __builtin_ctz(changed);
-        put_signed(out, words[word] - earlier[word]);
+        at = varint_place(at, zigzag(words[word] - earlier[word]));
         earlier[word] = words[word];
     }
+    return at;
 }
 
 static void put_call(struct saver *saver, const struct call *call, uint64_t time) {
     struct buffer *out = &saver->columns[COLUMN_RECORDS];
     uint32_t task = task_number(saver, call->task);
     struct history *history = &saver->history[history_index(task, call->number)];
-    put_number(out, task);
-    put_number(out, call->number);
-    put_words(out, call, history->words);
+    char *at = varint_place(varint_reserve(out, 3 + WORD_COUNT), task);
+    buffer_commit(out, place_words(varint_place(at, call->number), call, history->words));
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
         put_memory(saver, call, call->memory[phase]);
         put_descriptors(out, call->descriptors[phase], &history->file[phase]);

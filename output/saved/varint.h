@@ -17,9 +17,12 @@ static inline uint64_t zigzag(uint64_t value) {
     return value << 1 ^ -(value >> 63);
 }
 
+static inline char *varint_reserve(struct buffer *out, size_t count) {
+    return buffer_reserve(out, count * VARINT_ROOM);
+}
+
 static inline void put_number(struct buffer *out, uint64_t value) {
-    char *end = varint_place(buffer_reserve(out, VARINT_ROOM), value);
-    out->length = (size_t)(end - out->data);
+    buffer_commit(out, varint_place(varint_reserve(out, 1), value));
 }
 
 static inline void put_signed(struct buffer *out, uint64_t value) {

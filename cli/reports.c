@@ -42,7 +42,11 @@ struct observer reports_open(struct reports *reports, const struct settings *set
         sinks[i] = reports->items[i].sink;
         detail_merge(&observer.detail, &reports->items[i].needs);
     }
-    observer.sink = fanout_open(sinks, reports->count);
+    // Without lines for calls, the trace looks at them only for the limit and for changes of ABI.
+    if (settings->text.messages_only && !settings->text.call_limit)
+        observer.sink = fanout_open_bypassing(sinks[0], fanout_open(sinks + 1, reports->count - 1));
+    else
+        observer.sink = fanout_open(sinks, reports->count);
     return observer;
 }
 

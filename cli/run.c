@@ -59,8 +59,7 @@ int run_once(const struct settings *settings, const struct observer *observer) {
     }
     if (plan->rule_count) {
         running.injector = config.injector = injector_open(plan, &config.calls, targets);
-        struct sink *both[] = {injector_sink(config.injector), running.sink};
-        running.sink = fanout_open(both, COUNT_OF(both));
+        running.sink = fanout_open_bypassing(injector_sink(config.injector), running.sink);
     }
     config.ordered_fd = observer->ordered_fd;
     config.last_run = observer->last_run;

@@ -44,3 +44,20 @@ struct sink *fanout_open(struct sink *const *sinks, size_t count) {
         fanout->sinks[i] = sinks[i];
     return &fanout->sink;
 }
+
+static void bypass_consume(struct sink *sink, const struct event *event) {
+    bool is_call = event->kind == EVENT_CALL || event->kind == EVENT_CALL_ENTRY;
+    if (LIKELY(is_call && event->call->abi == ABI_64)) {
+        sink_send(CONTAINER_OF(sink, struct fanout, sink)->sinks[1], event);
+        return;
+    }
+    if (is_call)
+        sink->consume = fanout_consume;
+    fanout_consume(sink, event);
+}
+
+struct sink *fanout_open_bypassing(struct sink *bystander, struct sink *next) {
+    struct sink *sink = fanout_open((struct sink *[]){bystander, next}, 2);
+    sink->consume = bypass_consume;
+    return sink;
+}

@@ -1,28 +1,14 @@
 #include "base/digits.h"
 
-const char digit_pairs[] = "0001020304050607080910111213141516171819"
-                           "2021222324252627282930313233343536373839"
-                           "4041424344454647484950515253545556575859"
-                           "6061626364656667686970717273747576777879"
-                           "8081828384858687888990919293949596979899";
-
-const uint64_t powers_of_ten[20] = {1U,
-                                    10U,
-                                    100U,
-                                    1000U,
-                                    10000U,
-                                    100000U,
-                                    1000000U,
-                                    10000000U,
-                                    100000000U,
-                                    1000000000U,
-                                    10000000000U,
-                                    100000000000U,
-                                    1000000000000U,
-                                    10000000000000U,
-                                    100000000000000U,
-                                    1000000000000000U,
-                                    10000000000000000U,
-                                    100000000000000000U,
-                                    1000000000000000000U,
-                                    10000000000000000000U};
+char *put_padded_decimal(char *at, uint64_t number, unsigned least) {
+    uint32_t groups[DIGITS_ROOM / 8];
+    size_t count = 0;
+    for (; number >= EIGHT_DIGITS_LIMIT || least > 8; number /= EIGHT_DIGITS_LIMIT) {
+        groups[count++] = (uint32_t)(number % EIGHT_DIGITS_LIMIT);
+        least -= MIN(least, 8);
+    }
+    at = put_short_decimal(at, (uint32_t)number, least);
+    while (count)
+        at = put_last_digits(at, eight_digits(groups[--count]), 8);
+    return at;
+}

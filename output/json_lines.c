@@ -9,7 +9,8 @@
 #include <sys/sysmacros.h>
 #include <sys/wait.h>
 
-static void write_ids(struct json_writer *json, struct task_state *state, const struct task *task) {
+static inline void write_ids(struct json_writer *json, struct task_state *state,
+                             const struct task *task) {
     if (recall_ids(json->out, state, task))
         return;
     size_t start = json->out->length;
@@ -20,8 +21,8 @@ static void write_ids(struct json_writer *json, struct task_state *state, const 
 
 #define OPENER(type) "{\"type\":\"" type "\""
 
-static inline struct json_writer *begin_record(struct text *text, struct text_stream *stream,
-                                               const char *opener, const struct task *task) {
+static ALWAYS_INLINE struct json_writer *begin_record(struct text *text, struct text_stream *stream,
+                                                      const char *opener, const struct task *task) {
     struct json_writer *json = &text->json.json;
     writer_flush_if_full(&stream->writer);
     json->out = &stream->writer.buffer;
@@ -85,7 +86,8 @@ static void end_record(struct text *text, const struct stack *stack,
 }
 
 // The name if there is one, and otherwise the number.
-static void write_name(struct json_writer *json, const char *key, const char *name, int number) {
+static inline void write_name(struct json_writer *json, const char *key, const char *name,
+                              int number) {
     if (name)
         json_text(json, key, name);
     else
@@ -167,13 +169,9 @@ static void write_descriptors(struct json_writer *json, const struct call *call,
 }
 
 static void write_call_name(struct json_writer *json, const struct call *call) {
-    if (call->syscall->name) {
-        json_text(json, "name", call->syscall->name);
-    } else {
-        char name[sizeof "syscall_0x" + DIGITS_ROOM] = "syscall_0x";
-        put_binary_digits(name + strlen(name), call->number, 4, 1);
-        json_text(json, "name", name);
-    }
+    json_raw(json, "name", "\"", 1);
+    text_append_name(json->out, call);
+    buffer_append_char(json->out, '"');
     if (call->abi != ABI_64)
         json_text(json, "abi", abi_short_name(call->abi));
     if (call->resumes)

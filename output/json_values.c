@@ -1,5 +1,7 @@
 #include "output/json_values.h"
 
+#include "output/flag_cache.h"
+
 #define PHRASE_VALUE "value"
 
 static bool is_list(enum value_kind kind) {
@@ -28,16 +30,18 @@ static void write_derived_key(struct json_values *values, const char *suffix) {
     json->after_value = false;
 }
 
-static inline void introduce(struct json_values *values, const char *name) {
+static ALWAYS_INLINE void introduce(struct json_values *values, const char *name) {
     struct json_group *group = values->group;
     if (UNLIKELY(group->changed)) {
         group->changed = false;
         if (!is_list(group->kind)) {
             write_derived_key(values, "_after");
+            group->last_was_after = true;
             return;
         }
     }
     group->count++;
+    group->last_was_after = false;
     if (group->in_pointee)
         name = group->pointee_name;
     if (!name && is_phrase(group->kind) && !group->has_value) {
@@ -63,7 +67,8 @@ static void note_truncation(struct json_values *values, const struct json_group 
     }
 }
 
-static void write_number(struct json_writer *json, const char *key, const struct value *value) {
+static ALWAYS_INLINE void write_number(struct json_writer *json, const char *key,
+                                       const struct value *value) {
     if (value->radix == RADIX_SIGNED)
         json_signed(json, key, (int64_t)value->number);
     else
@@ -88,7 +93,20 @@ static void close_list_in_object(struct json_writer *json) {
     json_close_object(json);
 }
 
-static void write_scalar(struct json_values *values, const struct value *value) {
+static void spell_flags(struct buffer *out, const struct value *value, UNUSED uint8_t style) {
+    struct json_writer json = {.out = out};
+    open_names(&json, value);
+    write_flag_names(&json, value);
+    close_list_in_object(&json);
+}
+
+static void write_flags(struct json_writer *json, const struct value *value) {
+    static struct flag_cache cache;
+    json_commit(json, json_place(json, NULL, 0));
+    flag_cache_append(&cache, spell_flags, json->out, value, 0);
+}
+
+static inline void write_scalar(struct json_values *values, const struct value *value) {
     struct json_writer *json = &values->json;
     switch (value->kind) {
     case VALUE_ADDRESS:
@@ -111,9 +129,7 @@ static void write_scalar(struct json_values *values, const struct value *value) 
         json_close_object(json);
         break;
     case VALUE_FLAGS:
-        open_names(json, value);
-        write_flag_names(json, value);
-        close_list_in_object(json);
+        write_flags(json, value);
         break;
     case VALUE_STRING:
         json_bytes(json, NULL, value->text, value->length);
@@ -182,7 +198,7 @@ static void spell(struct json_values *values, const struct value *value) {
     if (speller->group > speller->groups)
         return;
     if (values->purpose == SPELL_COMMENT)
-        write_derived_key(values, "_comment");
+        write_derived_key(values, values->group->last_was_after ? "_after_comment" : "_comment");
     if (values->purpose != SPELL_UNSEEN)
         json_bytes(&values->json, NULL, values->spelling.data, values->spelling.length);
     values->purpose = SPELL_NOTHING;
@@ -213,7 +229,10 @@ static void write_member(struct json_values *values, const struct value *value) 
     } else if (!is_redundant(group, value)) {
         const char *name = group->kind == VALUE_END ? "meaning" : value->name;
         introduce(values, value->kind == VALUE_NOTE ? "note" : name);
-        (value->kind < VALUE_STRUCT ? write_scalar : open_group)(values, value);
+        if (value->kind < VALUE_STRUCT)
+            write_scalar(values, value);
+        else
+            open_group(values, value);
     } else if (value->kind >= VALUE_STRUCT) {
         start_spelling(values, SPELL_UNSEEN);
     }

@@ -11,6 +11,7 @@ struct json_group {
     bool stands_for_number;
     bool in_pointee;      // which has no brackets: what it holds takes `pointee_name`
     bool changed;         // the next value follows a VALUE_CHANGED
+    bool last_was_after;  // the last value did
     uint32_t count;       // values so far
     const char *last_key; // of the last of them; NULL for an element
     const char *pointee_name;

@@ -1,5 +1,7 @@
 #include "output/json_writer.h"
 
+#include "output/alphabet.h"
+
 #include <math.h>
 
 enum { LONGEST_ESCAPE = sizeof "\\u0000" - 1, NOT_UTF8 = -1 };
@@ -73,20 +75,34 @@ static char *put_escape(char *at, int32_t code) {
     return put_unit(put_unit(at, 0xd800 | code >> 10), 0xdc00 | (code & 0x3ff));
 }
 
+static char *spell_ascii(char *at, uint8_t byte, UNUSED bool digit_follows) {
+    bool plain = byte >= ' ' && byte <= '~' && !strchr("\"\\<>", byte);
+    return plain ? mempcpy(at, &byte, 1) : put_escape(at, byte);
+}
+
+static const uint8_t *skip_ascii(const uint8_t *input, const uint8_t *end) {
+    for (uint64_t word; (size_t)(end - input) >= sizeof word; input += sizeof word) {
+        memcpy(&word, input, sizeof word);
+        if (word & UINT64_C(0x8080808080808080))
+            break;
+    }
+    while (input < end && *input < 0x80)
+        input++;
+    return input;
+}
+
 // NULL if the bytes are not UTF-8, unless `lenient`.
 static char *put_quoted(char *at, const uint8_t *input, const uint8_t *end, bool lenient) {
-    static const bool plain[256] = {[' ' ... '!'] = true,
-                                    ['#' ... ';'] = true,
-                                    ['='] = true,
-                                    ['?' ... '['] = true,
-                                    [']' ... '~'] = true};
+    static struct alphabet ascii = {.spell = spell_ascii};
     *at++ = '"';
     while (input < end) {
-        if (LIKELY(plain[*input])) {
-            *at++ = (char)*input++;
+        if (LIKELY(*input < 0x80)) {
+            const uint8_t *start = input;
+            input = skip_ascii(input, end);
+            at = alphabet_put(&ascii, at, start, (size_t)(input - start));
             continue;
         }
-        int32_t code = *input < 0x80 ? *input++ : take_character(&input, end);
+        int32_t code = take_character(&input, end);
         if (code != NOT_UTF8)
             at = put_escape(at, code);
         else if (lenient)
@@ -119,7 +135,8 @@ static char *put_base64(char *at, const uint8_t *input, size_t length) {
 static void write_string(struct json_writer *json, const char *key, const char *bytes,
                          size_t length, bool lenient) {
     const uint8_t *input = (const uint8_t *)bytes;
-    char *at = json_place(json, key, length * LONGEST_ESCAPE + sizeof BASE64_OPENER "\"}");
+    char *at = json_place(json, key,
+                          length * LONGEST_ESCAPE + sizeof BASE64_OPENER "\"}" + ALPHABET_SLACK);
     char *end = put_quoted(at, input, input + length, lenient);
     json_commit(json, end ? end : put_base64(at, input, length));
 }

@@ -7,28 +7,14 @@
 #include <inttypes.h>
 
 static inline void append_opening(struct buffer *out, const struct call *call) {
-    if (LIKELY(call->syscall->name)) {
-        size_t length = strlen(call->syscall->name);
-        char *at = mempcpy(buffer_reserve(out, length + 1), call->syscall->name, length);
-        *at = '(';
-        buffer_commit(out, at + 1);
-    } else {
-        buffer_printf(out, "syscall_%#" PRIx64 "(", call->number);
-    }
+    text_append_name(out, call);
+    buffer_append_char(out, '(');
     if (call->syscall->id == SYSCALL_restart_syscall) {
         buffer_append_text(out, "<... resuming interrupted ");
         buffer_append_text(out, call->resumes && call->resumes->name ? call->resumes->name
                                                                      : "system call");
         buffer_append_text(out, " ...>");
     }
-}
-
-void text_append_call(struct buffer *out, const struct call *call, const struct text_style *style) {
-    append_opening(out, call);
-    struct text_writer writer;
-    text_writer_start(&writer, out, style, call, PHASE_ENTRY);
-    decode_all_arguments(call, style->decoding, &writer.emitter);
-    buffer_append_char(out, ')');
 }
 
 void text_append_entry(struct buffer *out, const struct call *call,
@@ -49,6 +35,20 @@ void text_append_exit(struct buffer *out, const struct call *call, const struct 
     } else if (decode_awaits_exit(call)) {
         buffer_append_text(out, " <unfinished ...>");
     }
+    buffer_append_char(out, ')');
+}
+
+void text_append_call(struct buffer *out, const struct call *call, const struct text_style *style) {
+    // One pass will do, unless a descriptor may stand for different files in the two phases.
+    if (style->descriptors && call->descriptors[PHASE_EXIT].count) {
+        text_append_entry(out, call, style);
+        text_append_exit(out, call, style);
+        return;
+    }
+    append_opening(out, call);
+    struct text_writer writer;
+    text_writer_start(&writer, out, style, call, PHASE_ENTRY);
+    decode_all_arguments(call, style->decoding, &writer.emitter);
     buffer_append_char(out, ')');
 }
 

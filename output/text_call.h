@@ -4,6 +4,8 @@
 #include "base/buffer.h"
 #include "syscalls/decode.h"
 
+#include <inttypes.h>
+
 enum constant_style { CONSTANTS_NAMED, CONSTANTS_RAW, CONSTANTS_VERBOSE };
 enum hex_style { HEX_NEVER, HEX_ESCAPES, HEX_NON_ASCII_STRINGS, HEX_ALL_STRINGS };
 
@@ -27,11 +29,19 @@ struct text_style {
     uint8_t descriptors; // enum descriptor_detail bits
 };
 
+// `read`, or `syscall_0x3e7` for a call without a name.
+static inline void text_append_name(struct buffer *out, const struct call *call) {
+    if (LIKELY(call->syscall->name))
+        buffer_append_text(out, call->syscall->name);
+    else
+        buffer_printf(out, "syscall_%#" PRIx64, call->number);
+}
+
 // `read(3`: the name, and the arguments that are known on entry.
 void text_append_entry(struct buffer *out, const struct call *call, const struct text_style *style);
 // `, "abc", 4096)`: the rest. For a call that never returned, ` <unfinished ...>)` if any are left.
 void text_append_exit(struct buffer *out, const struct call *call, const struct text_style *style);
-// Both at once, for a call that returned. Not for descriptors' files, which differ by phase.
+// Both at once, for a call that returned.
 void text_append_call(struct buffer *out, const struct call *call, const struct text_style *style);
 // `3`, `-1 ENOENT (No such file or directory)`, `1 ([{fd=3, revents=POLLIN}])` or `?`.
 void text_append_result(struct buffer *out, const struct call *call,

@@ -5,8 +5,6 @@
 #include "syscalls/arch/abi_names.h"
 #include "syscalls/call.h"
 
-#include <inttypes.h>
-
 void text_note_personality(struct text *text, struct task_state *state, const struct call *call) {
     if (LIKELY(call->abi == state->abi))
         return;
@@ -41,10 +39,7 @@ static void print_resumption(struct text *text, const struct event *event) {
     const struct call *call = event->call;
     struct buffer *out = text_begin_line(text, call->task, event->time, call->address);
     buffer_append_text(out, "<... ");
-    if (call->syscall->name)
-        buffer_append_text(out, call->syscall->name);
-    else
-        buffer_printf(out, "syscall_%#" PRIx64, call->number);
+    text_append_name(out, call);
     buffer_append_text(out, " resumed>");
 }
 
@@ -124,7 +119,7 @@ void text_print_call(struct text *text, struct task_state *state, const struct e
     struct buffer *out = &stream->writer.buffer;
     const struct text_style *style = style_for(text, call);
     bool raw = is_raw(text, call);
-    if (LIKELY(!call->announced && call->outcome == CALL_RETURNED && !raw && !style->descriptors &&
+    if (LIKELY(!call->announced && call->outcome == CALL_RETURNED && !raw &&
                !text->options->colour))
         text_append_call(begin_call(text, state, call), call, style);
     else if (!print_in_parts(text, state, event))

@@ -1,6 +1,6 @@
 #include "output/text_dump.h"
 
-#include "output/text_time.h"
+#include "output/text_scalars.h"
 #include "syscalls/decode.h"
 
 #include <inttypes.h>
@@ -16,9 +16,8 @@ struct dump {
     size_t messages;
 };
 
-static void append_hex(struct buffer *out, size_t value, int digits) {
-    while (digits--)
-        buffer_append_char(out, "0123456789abcdef"[(value >> 4 * digits) & 0xf]);
+static void append_hex(struct buffer *out, size_t value, unsigned digits) {
+    buffer_commit(out, put_binary_digits(buffer_reserve(out, DIGITS_ROOM), value, 4, digits));
 }
 
 static void append_row(struct buffer *out, const unsigned char *bytes, size_t count) {
@@ -38,7 +37,7 @@ static void append_row(struct buffer *out, const unsigned char *bytes, size_t co
 }
 
 static void append_rows(struct buffer *out, const char *bytes, size_t length) {
-    int digits = LEAST_OFFSET_DIGITS;
+    unsigned digits = LEAST_OFFSET_DIGITS;
     while ((length - 1) >> 4 * digits)
         digits++;
     for (size_t offset = 0; offset < length; offset += ROW_BYTES) {
@@ -69,9 +68,9 @@ static void dump_value(struct emitter *emitter, const struct value *value) {
         return;
     if (dump->vectored) {
         buffer_append_text(dump->out, "\n * ");
-        text_append_padded(dump->out, value->length, 0, ' ');
+        text_append_number(dump->out, RADIX_UNSIGNED, value->length);
         buffer_append_text(dump->out, " bytes in buffer ");
-        text_append_padded(dump->out, index, 0, ' ');
+        text_append_number(dump->out, RADIX_UNSIGNED, index);
     }
     append_rows(dump->out, value->text, value->length);
 }

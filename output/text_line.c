@@ -11,7 +11,7 @@ static NEVER_INLINE void append_pid(const struct text_options *options, struct b
     size_t start = out->length;
     if (bracketed)
         buffer_append_text(out, "[pid ");
-    text_append_padded(out, (uint64_t)task->tid, bracketed ? PID_WIDTH : 0, ' ');
+    text_append_aligned(out, (uint64_t)task->tid, bracketed ? PID_WIDTH : 0);
     if (named)
         text_append_task_name(out, task->name);
     buffer_append_text(out, bracketed ? "] " : " ");
@@ -56,7 +56,7 @@ static NEVER_INLINE void append_columns(struct text *text, const struct task_sta
     append_times(text, state->stream, time);
     if (text->options->numbers) {
         buffer_append_char(out, '[');
-        text_append_padded(out, state->number, NUMBER_WIDTH, ' ');
+        text_append_aligned(out, state->number, NUMBER_WIDTH);
         buffer_append_text(out, "] ");
     }
     if (text->options->addresses)

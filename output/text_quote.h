@@ -1,6 +1,7 @@
 // The program's bytes as text that is safe to show.
 #pragma once
 
+#include "output/alphabet.h"
 #include "output/text_call.h"
 
 // As the inside of a C string. `in_brackets` also escapes '<' and '>'.
@@ -11,7 +12,7 @@ char *text_put_escaped(char *at, const char *bytes, size_t length, enum hex_styl
                        bool in_brackets);
 
 static inline size_t text_escaped_room(size_t length) {
-    return length * (sizeof "\\377" - 1);
+    return length * (sizeof "\\377" - 1) + ALPHABET_SLACK;
 }
 
 // `<name>`

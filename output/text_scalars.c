@@ -1,5 +1,6 @@
 #include "output/text_scalars.h"
 
+#include "output/flag_cache.h"
 #include "output/text_quote.h"
 
 #include <sys/sysmacros.h>
@@ -20,7 +21,15 @@ char *text_put_padded(char *at, enum radix radix, uint64_t number, unsigned digi
         *at++ = '-';
         number = -number;
     }
-    return put_fixed_decimal(at, number, MAX(decimal_length(number), digits));
+    return digits ? put_padded_decimal(at, number, digits) : put_decimal(at, number);
+}
+
+void text_append_aligned(struct buffer *out, uint64_t number, size_t width) {
+    char digits[DIGITS_ROOM];
+    size_t length = (size_t)(put_decimal(digits, number) - digits);
+    for (; width > length; width--)
+        buffer_append_char(out, ' ');
+    buffer_append(out, digits, length);
 }
 
 static void append_comment(struct buffer *out, const char *text) {
@@ -67,7 +76,7 @@ static void append_flag_names(struct buffer *out, const struct value *value,
     out->length--;
 }
 
-static void spell_flags(struct buffer *out, const struct value *value, enum constant_style style) {
+static void spell_flags(struct buffer *out, const struct value *value, uint8_t style) {
     struct flag_split split;
     flags_split(value->flags, value->number, &split);
     bool named = split.count || split.rest != value->number || value->radix == RADIX_OCTAL;
@@ -87,42 +96,9 @@ static void spell_flags(struct buffer *out, const struct value *value, enum cons
         buffer_append_text(out, " */");
 }
 
-struct spelling {
-    const struct constants *flags;
-    uint64_t number;
-    uint8_t radix, style, length;
-    char text[96];
-};
-
-// `pair` holds the two latest spellings of one hash.
-static NEVER_INLINE void learn_flags(struct buffer *out, const struct value *value,
-                                     enum constant_style style, struct spelling *pair) {
-    size_t start = out->length;
-    spell_flags(out, value, style);
-    size_t length = out->length - start;
-    if (length > sizeof pair->text)
-        return;
-    pair[1] = pair[0];
-    pair[0] = (struct spelling){value->flags,   value->number,   value->radix,
-                                (uint8_t)style, (uint8_t)length, ""};
-    memcpy(pair->text, out->data + start, length);
-}
-
-// A program uses few combinations of flags, over and over.
 void text_append_flags(struct buffer *out, const struct value *value, enum constant_style style) {
-    enum { HASH_BITS = 6 };
-    static struct spelling spellings[1 << HASH_BITS][2];
-    uint64_t hash = (value->number ^ (uintptr_t)value->flags << 24) * UINT64_C(0x9e3779b97f4a7c15);
-    struct spelling *pair = spellings[hash >> (64 - HASH_BITS)];
-    for (const struct spelling *known = pair; known < pair + 2; known++) {
-        if (known->flags == value->flags && known->number == value->number &&
-            known->radix == value->radix && known->style == style) {
-            memcpy(buffer_reserve(out, sizeof known->text), known->text, sizeof known->text);
-            out->length += known->length;
-            return;
-        }
-    }
-    learn_flags(out, value, style, pair);
+    static struct flag_cache cache;
+    flag_cache_append(&cache, spell_flags, out, value, (uint8_t)style);
 }
 
 void text_append_date(struct buffer *out, const struct value *value) {

@@ -43,7 +43,7 @@ static void append_signal(struct buffer *out, int number) {
     if (name)
         buffer_append_text(out, name);
     else
-        text_append_padded(out, (uint64_t)number, 0, ' ');
+        text_append_number(out, RADIX_UNSIGNED, (uint64_t)number);
 }
 
 void text_print_signal(struct text *text, const struct event *event) {
@@ -134,7 +134,7 @@ static void print_exit(struct text *text, const struct event *event) {
     struct buffer *out = text_begin_line(text, event->task, event->time, NO_ADDRESS);
     if (WIFEXITED(status)) {
         buffer_append_text(out, "+++ exited with ");
-        text_append_padded(out, WEXITSTATUS(status), 0, ' ');
+        text_append_number(out, RADIX_UNSIGNED, WEXITSTATUS(status));
     } else {
         buffer_append_text(out, "+++ killed by ");
         append_signal(out, WTERMSIG(status));

@@ -1,29 +1,23 @@
 #include "output/text_time.h"
 
-#include "base/digits.h"
+#include "output/text_scalars.h"
 
 enum { SECONDS_PER_DAY = 24 * 60 * 60 };
 
-void text_append_padded(struct buffer *out, uint64_t value, size_t width, char fill) {
-    unsigned digits = decimal_length(value);
-    char *at = buffer_reserve(out, width + digits);
-    for (; width > digits; width--)
-        *at++ = fill;
-    buffer_commit(out, put_fixed_decimal(at, value, digits));
-}
-
-static void append_fraction(struct buffer *out, uint64_t ns, enum precision precision) {
+static inline void append_fraction(struct buffer *out, uint64_t ns, enum precision precision) {
     if (precision == PRECISION_S)
         return;
-    uint32_t fraction = ns % NS_PER_S;
-    char *at = buffer_reserve(out, 1 + PRECISION_NS);
+    char *at = buffer_reserve(out, 1 + DIGITS_ROOM);
     *at++ = '.';
-    put_nine_digits(at, fraction);
-    out->length += 1 + precision;
+    put_nine_digits(at, (uint32_t)(ns % NS_PER_S));
+    buffer_commit(out, at + precision);
 }
 
 void text_append_seconds(struct buffer *out, uint64_t ns, size_t width, enum precision precision) {
-    text_append_padded(out, ns / NS_PER_S, width, ' ');
+    if (width)
+        text_append_aligned(out, ns / NS_PER_S, width);
+    else
+        text_append_number(out, RADIX_UNSIGNED, ns / NS_PER_S);
     append_fraction(out, ns, precision);
 }
 
@@ -42,7 +36,7 @@ void text_append_clock(struct buffer *out, struct wall_clock *clock, const struc
     } else {
         size_t start = out->length;
         if (clock->format == CLOCK_FORMAT_UNIX)
-            text_append_padded(out, second, 0, ' ');
+            text_append_number(out, RADIX_UNSIGNED, second);
         else
             append_time_of_day(out, second + SECONDS_PER_DAY + (uint64_t)run->utc_offset);
         clock->cached_second = second;

@@ -1,4 +1,4 @@
-// Times and padded numbers in trace lines, without printf.
+// Times in trace lines, without printf.
 #pragma once
 
 #include "base/buffer.h"
@@ -18,8 +18,6 @@ struct wall_clock {
     char cached[24];
 };
 
-// In decimal, with `fill` in front up to `width`.
-void text_append_padded(struct buffer *out, uint64_t value, size_t width, char fill);
 // "12.000345", with the whole seconds right-aligned in `width`.
 void text_append_seconds(struct buffer *out, uint64_t ns, size_t width, enum precision precision);
 // "16:25:11.771468" or "1798907111.868", for an event's time.

@@ -33,8 +33,11 @@ static inline char *put_mark(char *at, const struct text_mark *mark) {
     return at + length;
 }
 
-static inline void append_mark(struct buffer *out, const struct text_mark *mark) {
-    buffer_commit(out, put_mark(buffer_reserve(out, sizeof *mark), mark));
+// The room that a value's writer finds. One whose text can be longer reserves its own.
+enum { VALUE_ROOM = 2 * sizeof(struct text_mark) + TEXT_NUMBER_ROOM };
+
+static inline char *end_of_text(const struct text_writer *writer) {
+    return writer->out->data + writer->out->length;
 }
 
 static inline enum constant_style style_of(const struct text_writer *writer,
@@ -43,11 +46,10 @@ static inline enum constant_style style_of(const struct text_writer *writer,
                                                                     : writer->group->constants;
 }
 
-// Writes what goes before a value, and returns its place, which has room for a number.
+// Writes what goes before a value, and returns its place.
 static inline char *introduce(const struct text_writer *writer) {
     struct text_group *group = writer->group;
-    char *at =
-        put_mark(buffer_reserve(writer->out, sizeof group->next + TEXT_NUMBER_ROOM), &group->next);
+    char *at = put_mark(end_of_text(writer), &group->next);
     group->next = group->separator;
     return at;
 }
@@ -80,7 +82,7 @@ static void write_flags(struct text_writer *writer, const struct value *value) {
 
 static void write_string(struct text_writer *writer, const struct value *value) {
     struct buffer *out = writer->out;
-    buffer_reserve(out, TEXT_NUMBER_ROOM + text_escaped_room(value->length));
+    buffer_reserve(out, VALUE_ROOM + text_escaped_room(value->length));
     char *at = introduce(writer);
     *at++ = '"';
     at = text_put_escaped(at, value->text, value->length,
@@ -157,10 +159,10 @@ static enum constant_style style_within(const struct text_writer *writer, const 
 }
 
 // A comment or a note attaches to the value before it.
-static void open_remark(struct text_writer *writer, const struct value *value) {
+static inline void open_remark(struct text_writer *writer, const struct value *value) {
     push_group(writer, value->kind, style_within(writer, value, style_of(writer, value)),
                CONSTANTS_NAMED);
-    append_mark(writer->out, &notations[value->kind].opener);
+    buffer_commit(writer->out, put_mark(end_of_text(writer), &notations[value->kind].opener));
 }
 
 // Descriptors in a note have been shown with their files among the arguments.
@@ -182,16 +184,17 @@ static void open_symbolic(struct text_writer *writer, const struct value *value)
         writer->emitter.emit(&writer->emitter, value->raw);
     push_group(writer, VALUE_SYMBOLIC, style_within(writer, value, CONSTANTS_NAMED), style);
     if (style == CONSTANTS_VERBOSE)
-        append_mark(writer->out, &notations[VALUE_COMMENT].opener);
+        buffer_commit(writer->out, put_mark(buffer_reserve(writer->out, VALUE_ROOM),
+                                            &notations[VALUE_COMMENT].opener));
 }
 
 static void close_group(struct text_writer *writer, UNUSED const struct value *value) {
     const struct text_group *group = writer->group--;
-    bool commented = group->spelling == CONSTANTS_VERBOSE;
+    enum value_kind kind = group->spelling == CONSTANTS_VERBOSE ? VALUE_COMMENT : group->kind;
     if (group->spelling == CONSTANTS_RAW || (group->kind == VALUE_NOTE && !group->next.length))
         writer->out->length = group->start;
     else
-        append_mark(writer->out, &notations[commented ? VALUE_COMMENT : group->kind].closer);
+        buffer_commit(writer->out, put_mark(end_of_text(writer), &notations[kind].closer));
 }
 
 static void (*const writers[])(struct text_writer *writer, const struct value *value) = {
@@ -226,7 +229,7 @@ static NEVER_INLINE void write_named(struct text_writer *writer, const struct va
     if (LIKELY(takes_name(writer, value))) {
         struct text_group *group = writer->group;
         size_t length = strlen(value->name);
-        char *at = buffer_reserve(writer->out, sizeof group->next + length + 1);
+        char *at = buffer_reserve(writer->out, sizeof group->next + length + 1 + VALUE_ROOM);
         at = mempcpy(put_mark(at, &group->next), value->name, length);
         *at++ = group->kind == VALUE_NOTE ? ' ' : '=';
         buffer_commit(writer->out, at);
@@ -241,19 +244,30 @@ static bool is_left_out(const struct text_group *group, const struct value *valu
     return (value->options & VALUE_ONLY_RAW) && value->kind >= VALUE_STRUCT;
 }
 
+static inline void write_shown(struct text_writer *writer, const struct value *value,
+                               bool labelled) {
+    if (writer->group->next.naming + labelled >= NAME_ALWAYS && value->name)
+        write_named(writer, value);
+    else
+        writers[value->kind](writer, value);
+}
+
+static NEVER_INLINE void write_any_value(struct text_writer *writer, const struct value *value) {
+    buffer_reserve(writer->out, VALUE_ROOM);
+    if (!is_left_out(writer->group, value))
+        write_shown(writer, value, value->options & VALUE_IS_LABELLED);
+    else if (value->kind >= VALUE_STRUCT)
+        push_group(writer, value->kind, CONSTANTS_RAW, CONSTANTS_RAW);
+}
+
+// With the rare cases apart, the usual values are written without a stack frame.
 static void write_value(struct emitter *emitter, const struct value *value) {
     struct text_writer *writer = CONTAINER_OF(emitter, struct text_writer, emitter);
-    const struct text_group *group = writer->group;
-    if (UNLIKELY(value->options & (VALUE_ONLY_NAMED | VALUE_ONLY_RAW)) &&
-        is_left_out(group, value)) {
-        if (value->kind >= VALUE_STRUCT)
-            push_group(writer, value->kind, CONSTANTS_RAW, CONSTANTS_RAW);
-    } else if (group->next.naming + (value->options & VALUE_IS_LABELLED) >= NAME_ALWAYS &&
-               value->name) {
-        write_named(writer, value);
-    } else {
-        writers[value->kind](writer, value);
-    }
+    if (UNLIKELY(value->options & (VALUE_ONLY_NAMED | VALUE_ONLY_RAW | VALUE_IS_LABELLED) ||
+                 writer->out->capacity - writer->out->length <= VALUE_ROOM))
+        write_any_value(writer, value);
+    else
+        write_shown(writer, value, false);
 }
 
 void text_writer_start(struct text_writer *writer, struct buffer *out,

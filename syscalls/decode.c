@@ -57,6 +57,8 @@ static void decode_member_at(struct decoder *decoder, const struct field *member
     label(decoder, member->name);
     if (member->access != ACCESS_VALUE) {
         decode_pointee(decoder, member->type, load_word(decoder, data, 0), member->length);
+    } else if (!member->length && member->type->kind == TYPE_SCALAR) {
+        emit_scalar(decoder, member->type, load(data, type_size(member->type, decoder->call->abi)));
     } else if (!member->length) {
         decode_object(decoder, member->type, data);
     } else if (member->type->kind == TYPE_STRING) {
@@ -101,7 +103,7 @@ void decode_object(struct decoder *decoder, const struct type *type, const char 
     }
 }
 
-static void decode_string(struct decoder *decoder, uint64_t address, size_t limit) {
+static ALWAYS_INLINE void decode_string(struct decoder *decoder, uint64_t address, size_t limit) {
     struct bytes text = fetch_terminated(decoder, address, 1, limit + 1);
     if (text.size && text.data[text.size - 1] == '\0')
         emit_string(decoder, text.data, text.size - 1, 0);
@@ -111,8 +113,8 @@ static void decode_string(struct decoder *decoder, uint64_t address, size_t limi
         emit_address(decoder, address);
 }
 
-static void decode_buffer(struct decoder *decoder, const struct type *type, uint64_t address,
-                          uint64_t size) {
+static ALWAYS_INLINE void decode_buffer(struct decoder *decoder, const struct type *type,
+                                        uint64_t address, uint64_t size) {
     size_t needed = MIN(size, (size_t)decoder->options.string_limit + 1);
     bool shallow = decoder->options.shallow;
     decoder->options.shallow = false;
@@ -141,8 +143,8 @@ static void decode_fetched(struct decoder *decoder, const struct type *type, uin
     }
 }
 
-void decode_pointee(struct decoder *decoder, const struct type *type, uint64_t address,
-                    uint64_t count) {
+static ALWAYS_INLINE void emit_pointee(struct decoder *decoder, const struct type *type,
+                                       uint64_t address, uint64_t count) {
     switch (type->kind) {
     case TYPE_BUFFER:
         decode_buffer(decoder, type, address, count);
@@ -161,6 +163,11 @@ void decode_pointee(struct decoder *decoder, const struct type *type, uint64_t a
     default:
         decode_fetched(decoder, type, address, type_size(type, decoder->call->abi));
     }
+}
+
+void decode_pointee(struct decoder *decoder, const struct type *type, uint64_t address,
+                    uint64_t count) {
+    emit_pointee(decoder, type, address, count);
 }
 
 static void decode_array_start(struct decoder *decoder, const struct type *type, uint64_t address,
@@ -229,7 +236,7 @@ static void decode_pointer_argument(struct decoder *decoder, const struct field 
     else if (field->access == ACCESS_UPDATED && type->kind == TYPE_SCALAR)
         decode_updated_scalar(decoder, type, address);
     else
-        decode_pointee(decoder, type, address, count);
+        emit_pointee(decoder, type, address, count);
 }
 
 static ALWAYS_INLINE void emit_argument(struct decoder *decoder,
@@ -259,7 +266,7 @@ void decode_arguments(const struct call *call, enum phase phase, struct decode_o
     for (arguments_start(&arguments, call); arguments_next(&arguments);) {
         late = late || field_is_late(arguments.field);
         if (late == (phase == PHASE_EXIT))
-            decode_argument(&decoder, &arguments);
+            emit_argument(&decoder, &arguments);
         else if (late)
             break;
     }

@@ -1,8 +1,13 @@
+#include "output/json_writer.h"
+#include "output/text_quote.h"
+#include "output/text_scalars.h"
 #include "output/text_stack.h"
 #include "output/text_time.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
@@ -20,9 +25,69 @@ static void clock_follows_the_zone_across_midnight(UNUSED void **state) {
 
 static void numbers_outgrow_their_width(UNUSED void **state) {
     AUTO_BUFFER struct buffer out = {0};
-    text_append_padded(&out, UINT64_MAX, 4, ' ');
+    text_append_aligned(&out, UINT64_MAX, 4);
     text_append_seconds(&out, 10 * NS_PER_S + 7, 4, PRECISION_NS);
     assert_string_equal(buffer_text(&out), "18446744073709551615  10.000000007");
+}
+
+static void check_decimal(uint64_t number, unsigned least) {
+    char ours[DIGITS_ROOM + 1];
+    char expected[DIGITS_ROOM + 1];
+    *(least ? put_padded_decimal(ours, number, least) : put_decimal(ours, number)) = '\0';
+    snprintf(expected, sizeof expected, "%0*" PRIu64, (int)least, number);
+    assert_string_equal(ours, expected);
+}
+
+static void decimals_equal_those_of_printf(UNUSED void **state) {
+    for (uint64_t number = 0; number < 10000; number++)
+        check_decimal(number * 10001, 0);
+    for (unsigned least = 0; least <= DIGITS_ROOM; least++) {
+        check_decimal(UINT64_MAX, least);
+        for (uint64_t power = 1, zeros = 0; zeros < 20; power *= 10, zeros++) {
+            check_decimal(power - 1, least);
+            check_decimal(power, least);
+        }
+    }
+}
+
+// Strings go a block at a time, so this puts runs of each kind of byte across every boundary.
+static void escapes_do_not_depend_on_position(UNUSED void **state) {
+    static const struct {
+        char byte;
+        const char *text, *before_digit, *json;
+    } kinds[] = {{'a', "a", "a", "a"},
+                 {'7', "7", "7", "7"},
+                 {'8', "8", "8", "8"},
+                 {'\0', "\\0", "\\000", "\\u0000"},
+                 {'\n', "\\n", "\\n", "\\n"},
+                 {'"', "\\\"", "\\\"", "\\\""},
+                 {'>', "\\76", "\\076", "\\u003e"},
+                 {'\177', "\\177", "\\177", "\\u007f"}};
+    unsigned short seed[3] = {1, 2, 3};
+    for (int round = 0; round < 5000; round++) {
+        size_t chosen[40];
+        char bytes[COUNT_OF(chosen)];
+        size_t length = (size_t)nrand48(seed) % COUNT_OF(chosen);
+        for (size_t i = 0; i < length; i++) {
+            bool repeats = i && nrand48(seed) % 8;
+            chosen[i] = repeats ? chosen[i - 1] : (size_t)nrand48(seed) % COUNT_OF(kinds);
+            bytes[i] = kinds[chosen[i]].byte;
+        }
+        AUTO_BUFFER struct buffer expected = {0};
+        for (size_t i = 0; i < length; i++)
+            buffer_append_text(&expected, i + 1 < length && bytes[i + 1] == '7'
+                                              ? kinds[chosen[i]].before_digit
+                                              : kinds[chosen[i]].text);
+        buffer_append_char(&expected, '"');
+        for (size_t i = 0; i < length; i++)
+            buffer_append_text(&expected, kinds[chosen[i]].json);
+        buffer_append_char(&expected, '"');
+
+        AUTO_BUFFER struct buffer out = {0};
+        text_append_escaped(&out, bytes, length, HEX_NEVER, true);
+        json_bytes(&(struct json_writer){.out = &out}, NULL, bytes, length);
+        assert_string_equal(buffer_text(&out), buffer_text(&expected));
+    }
 }
 
 static void stacks_show_inlining_and_keep_names_harmless(UNUSED void **state) {
@@ -47,6 +112,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(clock_follows_the_zone_across_midnight),
         cmocka_unit_test(numbers_outgrow_their_width),
+        cmocka_unit_test(decimals_equal_those_of_printf),
+        cmocka_unit_test(escapes_do_not_depend_on_position),
         cmocka_unit_test(stacks_show_inlining_and_keep_names_harmless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -15,7 +15,7 @@ struct perfetto {
 static void write_microseconds(struct json_writer *json, const char *key, uint64_t nanoseconds) {
     char *at = put_decimal(json_place(json, key, JSON_NUMBER_ROOM), nanoseconds / NS_PER_US);
     *at++ = '.';
-    json_commit(json, put_fixed_decimal(at, nanoseconds % NS_PER_US, 3));
+    json_commit(json, put_padded_decimal(at, nanoseconds % NS_PER_US, 3));
 }
 
 static struct json_writer *open_event(struct exporter *exporter, const struct task *task,

@@ -20,4 +20,5 @@ typedef bool number_parser(const char *text, int *number, struct error *error);
 // Replaces `set` with "[!]{all|none|ITEM,...}".
 bool number_set_parse(struct number_set *set, const char *text, number_parser *parse,
                       struct error *error);
+bool number_set_parse_descriptors(struct number_set *set, const char *text, struct error *error);
 void number_set_free(struct number_set *set);

@@ -2,7 +2,6 @@
 
 #include "base/alloc.h"
 #include "base/whole_file.h"
-#include "cli/summary_options.h"
 #include "cli/summary_report.h"
 #include "output/saved/load.h"
 #include "output/writer.h"
@@ -62,8 +61,8 @@ static bool print_comparison(const struct settings *settings, struct stored side
     struct writer writer = {.fd = STDOUT_FILENO, .name = "standard output"};
     if (settings->output)
         writer = (struct writer){.fd = destination.fd, .name = destination.name};
-    if (destination.truncate && ftruncate(writer.fd, 0) < 0 && errno != EINVAL)
-        writer_fail(&writer);
+    if (destination.truncate)
+        writer_truncate(&writer);
     struct comparison comparison = comparison_make(&sides[0], &sides[1]);
     struct screen screen = screen_on(writer.fd, &writer.buffer, settings->text.colour);
     screen.bold &= screen.columns || settings->colour == COLOUR_ALWAYS;

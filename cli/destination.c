@@ -1,11 +1,11 @@
 #include "cli/destination.h"
 
 #include "base/alloc.h"
+#include "cli/paths.h"
 #include "output/writer.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -32,14 +32,6 @@ static bool start_command(struct destination *destination, const char *command,
     return !cause || fail(error, "cannot run '%s': %s", command, strerror(cause));
 }
 
-static bool check_directory_of(const char *path, struct error *error) {
-    // "dir/" stands for files in dir.
-    AUTO_FREE char *file = xasprintf("%s.PID", path);
-    AUTO_FREE char *directory = xasprintf("%s/", dirname(file));
-    return faccessat(AT_FDCWD, directory, W_OK | X_OK, AT_EACCESS) == 0 ||
-           fail(error, "cannot write to '%s.PID': %s", path, strerror(errno));
-}
-
 bool destination_open(struct destination *destination, const struct settings *settings,
                       struct error *error) {
     const char *output = settings->output;
@@ -50,8 +42,10 @@ bool destination_open(struct destination *destination, const struct settings *se
     if (output_is_command(output))
         return start_command(destination, output + 1, error);
     destination->text.truncate = !settings->append;
-    if (settings->separate_files)
-        return check_directory_of(output, error);
+    if (settings->separate_files) {
+        AUTO_FREE char *example = xasprintf("%s.PID", output);
+        return check_writable(example, error);
+    }
     destination->text.fd = open_for_output(output, settings->append ? O_APPEND : 0);
     return destination->text.fd >= 0 ||
            fail(error, "cannot write to '%s': %s", output, strerror(errno));

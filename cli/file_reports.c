@@ -1,32 +1,19 @@
 // The reports that go to files of their own.
 #include "cli/reports.h"
-#include "cli/summary_options.h"
 #include "output/saved/save.h"
 
 // All that is cheap, so that later reports find it, and what the options for the trace add.
 static struct detail detail_to_save(const struct settings *settings) {
-    const struct text_options *text = &settings->text;
-    return (struct detail){
-        .memory = true,
-        .unabbreviated = settings->any_unabbreviated,
-        .whole_transfers = text->dumps,
-        .string_limit = text->style.decoding.string_limit,
-        .files = true,
-        .endpoints = true,
-        .identities = text->style.identities,
-        .stacks = text->stacks,
-        .libc_lines = text->stacks,
-    };
+    struct detail detail = trace_needs(settings);
+    detail.files = detail.endpoints = true;
+    return detail;
 }
 
 static struct saved_scope scope_to_save(const struct settings *settings) {
     struct saved_scope scope = {settings->tracer.calls, settings->tracer.sample_interval,
                                 settings_hide_calls(settings)};
-    const struct saved_trace *source = settings->save.trace;
-    for (enum abi abi = 0; source && abi < ABI_COUNT; abi++)
-        for (size_t number = 0; number <= SYSCALL_NUMBER_LIMIT; number++)
-            scope.calls.members[abi][number] &=
-                saved_trace_scope(source)->calls.members[abi][number];
+    if (settings->save.trace)
+        syscall_set_intersect(&scope.calls, &saved_trace_scope(settings->save.trace)->calls);
     return scope;
 }
 

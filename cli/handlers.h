@@ -2,10 +2,20 @@
 // checks them against each other, and works out what depends on several.
 #pragma once
 
-#include "cli/inject_options.h"
 #include "cli/options.h"
-#include "cli/save_options.h"
-#include "cli/summary_options.h"
+
+struct given_option {
+    bool given;
+    const char *name;
+};
+
+// NULL if none was.
+static inline const char *first_given(const struct given_option *options, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (options[i].given)
+            return options[i].name;
+    return NULL;
+}
 
 // parser.c
 option_handler handle_expression, handle_ignored;
@@ -24,7 +34,6 @@ bool settle_tracing(struct settings *settings, struct error *error);
 option_handler handle_trace, handle_trace_fds, handle_trace_path, handle_path_glob, handle_signal,
     handle_status, handle_successful_only, handle_failed_only, handle_errno, handle_slower_than;
 extern const struct keyword status_keywords[];
-bool parse_descriptor_set(struct number_set *set, const char *text, struct error *error);
 bool settle_selection(struct settings *settings, struct error *error);
 
 // output_options.c
@@ -36,3 +45,24 @@ option_handler handle_output, handle_quiet, handle_columns, handle_string_limit,
 extern const struct keyword quiet_keywords[], clock_keywords[], precision_keywords[],
     hex_keywords[], constant_keywords[], descriptor_keywords[], pid_keywords[], colour_keywords[];
 bool settle_output(struct settings *settings, struct error *error);
+
+// summary_options.c
+option_handler handle_sort_by, handle_summary_columns, handle_overhead, handle_by, handle_top,
+    handle_budget, handle_runs, handle_interval;
+// Takes the files of --compare from where a command would stand. Options may follow them.
+bool take_compared_files(struct settings *settings, struct error *error);
+bool settle_summary(struct settings *settings, struct error *error);
+
+// inject_options.c
+option_handler handle_inject, handle_fault, handle_seed;
+bool settle_injection(struct settings *settings, struct error *error);
+
+// sweep_options.c
+option_handler handle_jobs, handle_shard, handle_sweep_allow, handle_sweep_fail_on,
+    handle_sweep_only, handle_sweep_timeout, handle_sweep_baseline, handle_sweep_write_baseline,
+    handle_sweep_junit, handle_sweep_lcov;
+bool settle_sweep(struct settings *settings, struct error *error);
+
+// save_options.c
+option_handler handle_save, handle_load, handle_export, handle_weight;
+bool settle_saving(struct settings *settings, struct error *error);

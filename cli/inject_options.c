@@ -1,7 +1,7 @@
-#include "cli/inject_options.h"
-
+// The options of injection.
 #include "base/alloc.h"
 #include "base/parse.h"
+#include "cli/handlers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -32,8 +32,7 @@ bool settle_injection(struct settings *settings, struct error *error) {
     struct inject_plan *plan = &settings->injection;
     if (plan->required && !plan->rule_count)
         return fail(error, "--require-inject needs a rule from --inject or --fault");
-    if (!settle_sweep(settings, error))
-        return false;
+    plan->last_rule_only = settings->as_strace;
     bool random = false;
     for (size_t i = 0; i < plan->rule_count; i++) {
         random |= inject_rule_is_random(&plan->rules[i]);
@@ -44,20 +43,4 @@ bool settle_injection(struct settings *settings, struct error *error) {
         diag("injecting with --seed=%" PRIu64, plan->seed);
     }
     return true;
-}
-
-bool report_idle_rules(const struct settings *settings, const struct injector *injector) {
-    const struct inject_plan *plan = &settings->injection;
-    if (settings->as_strace && !plan->required)
-        return true;
-    bool all_fired = true;
-    for (size_t i = 0; i < plan->rule_count; i++) {
-        struct rule_tally tally = injector_tally(injector, i);
-        if (tally.fired)
-            continue;
-        all_fired = false;
-        diag("rule '%s' never fired: it matched %" PRIu64 " call%s", plan->rules[i].text,
-             tally.selected, tally.selected == 1 ? "" : "s");
-    }
-    return all_fired || !plan->required;
 }

@@ -182,12 +182,12 @@ bool handle_raw(struct settings *settings, const char *argument, struct error *e
 
 bool handle_read(struct settings *settings, const char *argument, struct error *error) {
     settings->text.dumps = true;
-    return parse_descriptor_set(&settings->text.dumped_reads, argument, error);
+    return number_set_parse_descriptors(&settings->text.dumped_reads, argument, error);
 }
 
 bool handle_write(struct settings *settings, const char *argument, struct error *error) {
     settings->text.dumps = true;
-    return parse_descriptor_set(&settings->text.dumped_writes, argument, error);
+    return number_set_parse_descriptors(&settings->text.dumped_writes, argument, error);
 }
 
 // Replaces those of the identity details that are in `scope`.
@@ -280,11 +280,14 @@ bool settle_output(struct settings *settings, struct error *error) {
     text->call_limit = settings->tracer.call_limit;
     text->attach = settings->attach;
     text->hidden_signals = &settings->selection.hidden_signals;
-    if (!settings->quiet_given && settings->output && settings->tracer.program)
+    if (!settings->quiet_given && settings->output &&
+        (settings->tracer.program || settings->save.load))
         text->quiet = QUIET_ATTACHING | QUIET_PERSONALITY;
     // Messages would break up the JSON.
     if (!settings->quiet_given && settings->json && !settings->output)
         text->quiet = QUIET_ATTACHING;
+    if (saves_or_exports(&settings->save) && text->messages_only)
+        text->quiet |= QUIET_PERSONALITY;
     if (!settings->follow_given)
         text->quiet |= QUIET_CHILD_ATTACH;
     return true;

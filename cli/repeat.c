@@ -1,6 +1,6 @@
 #include "cli/repeat.h"
 
-#include "cli/replay.h"
+#include "cli/repeated_input.h"
 #include "cli/summary_report.h"
 
 #include <sys/wait.h>
@@ -21,21 +21,25 @@ static bool run_earlier(const struct settings *settings, const struct detail *de
 
 int run_repeatedly(const struct settings *settings, const struct observer *last,
                    struct stored *earlier) {
-    struct replay replay;
-    replay_open(&replay);
+    struct repeated_input input;
+    repeated_input_open(&input);
     int first_failure = 0;
-    bool go_on = true;
-    for (uint32_t run = 1; go_on && run <= settings->summary.runs; run++) {
+    for (uint32_t run = 1; run <= settings->summary.runs; run++) {
         int status = failing_status(0);
-        go_on = replay_start(&replay);
-        if (go_on && run == settings->summary.runs)
+        bool ran = repeated_input_start(&input);
+        if (ran && run == settings->summary.runs)
             status = run_once(settings, last);
-        else if (!go_on || !(go_on = run_earlier(settings, &last->detail, earlier, &status)))
+        else if (ran)
+            ran = run_earlier(settings, &last->detail, earlier, &status);
+        repeated_input_stop(&input);
+        if (!ran) {
             last->sink->close(last->sink);
-        replay_stop(&replay);
-        if (!first_failure || !go_on)
-            first_failure = go_on ? status : failing_status(status);
+            first_failure = failing_status(status);
+            break;
+        }
+        if (!first_failure)
+            first_failure = status;
     }
-    replay_close(&replay);
+    repeated_input_close(&input);
     return first_failure;
 }

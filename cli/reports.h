@@ -30,6 +30,9 @@ void reports_free(struct reports *reports);
 
 // For the functions that reports_open calls, one for each kind of report.
 void reports_add(struct reports *reports, struct report report);
-void reports_add_trace(struct reports *reports);
+void reports_add_trace(struct reports *reports); // always the first
 void reports_add_summaries(struct reports *reports);
 void reports_add_files(struct reports *reports); // saved traces and exports
+
+// What must be collected to show calls as the options ask.
+struct detail trace_needs(const struct settings *settings);

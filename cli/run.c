@@ -1,9 +1,9 @@
 #include "cli/run.h"
 
-#include "cli/inject_options.h"
 #include "cli/source.h"
 #include "output/fanout.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
@@ -29,6 +29,23 @@ void detail_merge(struct detail *into, const struct detail *more) {
 
 int failing_status(int status) {
     return status ? status : W_EXITCODE(EXIT_FAILURE, 0);
+}
+
+// Names each rule that never fired. False if that fails the run.
+static bool report_idle_rules(const struct settings *settings, const struct injector *injector) {
+    const struct inject_plan *plan = &settings->injection;
+    if (settings->as_strace && !plan->required)
+        return true;
+    bool all_fired = true;
+    for (size_t i = 0; i < plan->rule_count; i++) {
+        struct rule_tally tally = injector_tally(injector, i);
+        if (tally.fired)
+            continue;
+        all_fired = false;
+        diag("rule '%s' never fired: it matched %" PRIu64 " call%s", plan->rules[i].text,
+             tally.selected, tally.selected == 1 ? "" : "s");
+    }
+    return all_fired || !plan->required;
 }
 
 static int finish(void *context, const struct run_end *end, int status) {

@@ -1,34 +1,20 @@
-// Which calls are reported, and which are tampered with.
+// Which calls and signals are reported.
 #include "base/alloc.h"
 #include "base/parse.h"
 #include "cli/handlers.h"
+#include "cli/paths.h"
 #include "syscalls/names.h"
 
-#include <libgen.h>
 #include <stdlib.h>
-
-// The kernel's default for fs.nr_open.
-enum { DESCRIPTOR_LIMIT = 1 << 20 };
 
 bool handle_trace(struct settings *settings, const char *argument, struct error *error) {
     return syscall_set_parse(&settings->tracer.calls, argument, error);
 }
 
-static bool parse_descriptor(const char *text, int *fd, struct error *error) {
-    uint64_t number = 0;
-    bool valid = parse_number(text, 0, DESCRIPTOR_LIMIT, &number, error);
-    *fd = (int)number;
-    return valid;
-}
-
-bool parse_descriptor_set(struct number_set *set, const char *text, struct error *error) {
-    return number_set_parse(set, text, parse_descriptor, error);
-}
-
 bool handle_trace_fds(struct settings *settings, const char *argument, struct error *error) {
     struct targets *targets = &settings->selection.targets;
     targets->by_descriptor = true;
-    return parse_descriptor_set(&targets->descriptors, argument, error);
+    return number_set_parse_descriptors(&targets->descriptors, argument, error);
 }
 
 bool handle_trace_path(struct settings *settings, const char *argument,
@@ -104,18 +90,6 @@ bool handle_slower_than(struct settings *settings, const char *argument, struct 
     return true;
 }
 
-// The real path that a file will have once the program has created it.
-static void add_future_path(struct targets *targets, const char *path) {
-    AUTO_FREE char *copy = xstrdup(path);
-    AUTO_FREE char *directory = realpath(dirname(copy), NULL);
-    if (!directory)
-        return;
-    const char *slash = strrchr(path, '/');
-    AUTO_FREE char *real =
-        xasprintf("%s/%s", directory[1] ? directory : "", slash ? slash + 1 : path);
-    targets_add_path(targets, real);
-}
-
 // A descriptor is known by its file's real path, so that is matched too.
 static void add_trace_path(struct settings *settings, const char *path) {
     struct targets *own = add_filter(settings, xasprintf("-P %s", path));
@@ -123,10 +97,10 @@ static void add_trace_path(struct settings *settings, const char *path) {
     AUTO_FREE char *real = realpath(path, NULL);
     if (real && strcmp(real, path) != 0 && !(settings->text.quiet & QUIET_PATH_RESOLUTION))
         diag("Requested path \"%s\" resolved into \"%s\"", path, real);
+    if (!real && !settings->as_strace)
+        real = real_path_to_be(path);
     if (real)
         targets_add_path(own, real);
-    else if (!settings->as_strace)
-        add_future_path(own, path);
     for (size_t i = 0; i < own->path_count; i++)
         targets_add_path(&settings->selection.targets, own->paths[i]);
 }
@@ -138,7 +112,6 @@ bool settle_selection(struct settings *settings, UNUSED struct error *error) {
     if (all->by_descriptor)
         *add_filter(settings, "--trace-fds") =
             (struct targets){.by_descriptor = true, .descriptors = all->descriptors};
-    settings->injection.last_rule_only = settings->as_strace;
 
     // Calls that the selection drops do not count towards the limit, so then it keeps the count.
     // The tracer still has to know that it will detach.

@@ -21,5 +21,13 @@ bool settings_read(struct settings *settings, int argc, char **argv, struct erro
     return take_compared_files(settings, error) && settle_command(settings, error) &&
            settle_tracing(settings, error) && settle_summary(settings, error) &&
            settle_output(settings, error) && settle_selection(settings, error) &&
-           settle_injection(settings, error) && settle_saving(settings, error);
+           settle_sweep(settings, error) && settle_injection(settings, error) &&
+           settle_saving(settings, error);
+}
+
+bool settings_hide_calls(const struct settings *settings) {
+    const struct saved_trace *trace = settings->save.trace;
+    return selection_drops_calls(&settings->selection) ||
+           memchr(&settings->tracer.calls, false, sizeof settings->tracer.calls) ||
+           (trace && saved_trace_scope(trace)->filtered);
 }

@@ -62,6 +62,9 @@ struct settings {
 // Fills in `settings` from the command line and the environment. Changes no file.
 bool settings_read(struct settings *settings, int argc, char **argv, struct error *error);
 
+// Whether options keep some calls from the reports.
+bool settings_hide_calls(const struct settings *settings);
+
 // Whether calls are shown one by one. A run that goes to a file shows them only on request.
 static inline bool settings_show_calls(const struct settings *settings) {
     bool requested = settings->output || settings->json || settings->summary_beside;

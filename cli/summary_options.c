@@ -75,22 +75,15 @@ bool take_compared_files(struct settings *settings, struct error *error) {
            fail(error, "--compare takes two files: BEFORE AFTER");
 }
 
-struct given {
-    bool is_given;
-    const char *name;
-};
-
-static bool excludes(const char *option, const struct given *others, size_t count,
+static bool excludes(const char *option, const struct given_option *others, size_t count,
                      struct error *error) {
-    for (size_t i = 0; i < count; i++)
-        if (others[i].is_given)
-            return fail(error, "%s and %s exclude each other", option, others[i].name);
-    return true;
+    const char *other = first_given(others, count);
+    return !other || fail(error, "%s and %s exclude each other", option, other);
 }
 
 static bool check_exclusions(const struct settings *settings, struct error *error) {
     const struct summary_settings *summary = &settings->summary;
-    const struct given against_runs[] = {
+    const struct given_option against_runs[] = {
         {settings->tracer.attach_count != 0, "-p"},
         {settings->tracer.daemon != DAEMON_NONE, "-D"},
         {settings->summary.interval != 0, "--interval"},
@@ -98,7 +91,7 @@ static bool check_exclusions(const struct settings *settings, struct error *erro
         {settings->save.load != NULL, "--load"},
         {saves_or_exports(&settings->save), settings->save.file ? "--save" : "--export"},
     };
-    const struct given against_comparing[] = {
+    const struct given_option against_comparing[] = {
         {summary->runs != 0, "--runs"},
         {summary->profile, "--profile"},
         {summary->budget_count != 0, "--budget"},
@@ -111,18 +104,9 @@ static bool check_exclusions(const struct settings *settings, struct error *erro
 }
 
 static bool sets_meet(const struct syscall_set *one, const struct syscall_set *other) {
-    for (enum abi abi = 0; abi < ABI_COUNT; abi++)
-        for (size_t number = 0; number <= SYSCALL_NUMBER_LIMIT; number++)
-            if (syscall_set_has(one, abi, number) && syscall_set_has(other, abi, number))
-                return true;
-    return false;
-}
-
-bool settings_hide_calls(const struct settings *settings) {
-    const struct saved_trace *trace = settings->save.trace;
-    return selection_drops_calls(&settings->selection) ||
-           memchr(&settings->tracer.calls, false, sizeof settings->tracer.calls) ||
-           (trace && saved_trace_scope(trace)->filtered);
+    struct syscall_set both = *one;
+    syscall_set_intersect(&both, other);
+    return memchr(&both, true, sizeof both);
 }
 
 // NULL if there is none.

@@ -4,7 +4,6 @@
 #include "base/alloc.h"
 #include "base/whole_file.h"
 #include "cli/reports.h"
-#include "cli/summary_options.h"
 #include "output/fanout.h"
 #include "output/writer.h"
 #include "summary/report/document.h"

@@ -5,10 +5,8 @@
 #include "sweep/report/phrases.h"
 #include "sweep/report/report.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum { EXIT_FINDINGS = 1, EXIT_NO_SWEEP = 2 };
 
@@ -26,9 +24,8 @@ static bool write_file(const char *path, void (*render)(struct buffer *, const s
 static bool write_report(const struct settings *settings, const struct text_destination *to,
                          const struct sweep *sweep, size_t stale) {
     struct writer writer = {.fd = to->fd, .name = to->name};
-    // Pipes and devices have nothing to empty, and answer EINVAL.
-    if (to->truncate && ftruncate(to->fd, 0) < 0 && errno != EINVAL)
-        writer_fail(&writer);
+    if (to->truncate)
+        writer_truncate(&writer);
     if (settings->json)
         sweep_render_json(&writer.buffer, sweep);
     else

@@ -1,14 +1,10 @@
 // The options of sweeps.
 #include "base/alloc.h"
 #include "base/parse.h"
-#include "cli/inject_options.h"
+#include "cli/handlers.h"
+#include "cli/paths.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static struct sweep_settings *given(struct settings *settings, const char *option) {
     settings->sweep.dependent = option;
@@ -28,17 +24,6 @@ bool handle_shard(struct settings *settings, const char *argument, struct error 
     AUTO_FREE char *shard = xstrndup(argument, (size_t)(slash - argument));
     return parse_number(slash + 1, 1, UINT32_MAX, &options->shard_count, error) &&
            parse_number(shard, 1, options->shard_count, &options->shard, error);
-}
-
-// The file itself need not exist yet. NULL with errno if its directory does not.
-static char *real_path_to_be(const char *path) {
-    char *real = realpath(path, NULL);
-    if (real || errno != ENOENT || !*path)
-        return real;
-    AUTO_FREE char *for_directory = xstrdup(path);
-    AUTO_FREE char *for_name = xstrdup(path);
-    AUTO_FREE char *directory = realpath(dirname(for_directory), NULL);
-    return directory ? xasprintf("%s/%s", directory[1] ? directory : "", basename(for_name)) : NULL;
 }
 
 bool handle_sweep_allow(struct settings *settings, const char *argument, struct error *error) {
@@ -77,21 +62,13 @@ bool handle_sweep_timeout(struct settings *settings, const char *argument, struc
 }
 
 bool handle_sweep_baseline(struct settings *settings, const char *argument, struct error *error) {
-    struct sweep_settings *sweep = given(settings, "--sweep-baseline");
-    sweep->baseline_file = argument;
-    return baseline_read(&sweep->baseline, argument, error);
+    return baseline_read(&given(settings, "--sweep-baseline")->baseline, argument, error);
 }
 
 // A sweep can be long, so a file that cannot be written is refused before it.
 static bool set_output(const char **file, const char *path, struct error *error) {
     *file = path;
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode))
-        return fail(error, "cannot write to '%s': %s", path, strerror(EISDIR));
-    AUTO_FREE char *copy = xstrdup(path);
-    return faccessat(AT_FDCWD, exists || !*path ? path : dirname(copy), W_OK, AT_EACCESS) == 0 ||
-           fail(error, "cannot write to '%s': %s", path, strerror(errno));
+    return check_writable(path, error);
 }
 
 bool handle_sweep_write_baseline(struct settings *settings, const char *argument,
@@ -109,10 +86,7 @@ bool handle_sweep_lcov(struct settings *settings, const char *argument, struct e
 
 static const char *conflicting_option(const struct settings *settings) {
     const struct tracer_config *tracer = &settings->tracer;
-    const struct {
-        bool given;
-        const char *name;
-    } options[] = {
+    const struct given_option options[] = {
         {tracer->attach_count, "-p"},
         {tracer->credentials, "-u"},
         {tracer->daemon, "-D"},
@@ -123,16 +97,8 @@ static const char *conflicting_option(const struct settings *settings) {
         {settings->injection.rule_count, "--inject"},
         {settings->save.load, "--load"},
         {settings->save.file, "--save"},
-        {settings->summary.compares, "--compare"},
-        {settings->summary.profile, "--profile"},
-        {settings->summary.budget_count, "--budget"},
-        {settings->summary.runs, "--runs"},
-        {settings->summary_only || settings->summary_beside, "a summary"},
     };
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        if (options[i].given)
-            return options[i].name;
-    return NULL;
+    return first_given(options, COUNT_OF(options));
 }
 
 bool settle_sweep(struct settings *settings, struct error *error) {

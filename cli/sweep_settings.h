@@ -9,7 +9,6 @@ struct sweep_settings {
     struct sweep_options options;
     unsigned fail_on; // a bit for each verdict
     bool fail_on_given;
-    const char *baseline_file;
     struct baseline baseline;
     const char *new_baseline, *junit, *lcov; // files to write
 };

@@ -4,7 +4,8 @@
 
 #include <errno.h>
 
-bool error_suits_file(int error, enum file_kind kind) {
+// Whether a call on that kind of file can meet the error.
+static bool error_suits_file(int error, enum file_kind kind) {
     bool stored = kind == FILE_REGULAR || kind == FILE_DIRECTORY || kind == FILE_BLOCK_DEVICE;
     switch (error) {
     case ENOSPC:

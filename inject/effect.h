@@ -7,6 +7,3 @@
 // the rule can do nothing to this call.
 bool effect_apply(const struct inject_rule *rule, const struct call *call, uint64_t draw,
                   struct fault *fault);
-
-// Whether a call on that kind of file can meet the error.
-bool error_suits_file(int error, enum file_kind kind);

@@ -1,4 +1,4 @@
-// Calls that do the same job, whatever their names: `@read`, `@write`, `@open` and `@sync`.
+// Calls that do the same job, whatever their names: `@read`, `@write` and so on.
 #pragma once
 
 #include "base/buffer.h"

@@ -254,9 +254,7 @@ struct injector *injector_open(const struct inject_plan *plan, const struct sysc
         syscall_set_merge(calls, &plan->rules[i].calls);
         syscall_set_merge(calls, &self->rules[i].kin);
     }
-    for (enum abi abi = 0; abi < ABI_COUNT; abi++)
-        for (size_t number = 0; number <= SYSCALL_NUMBER_LIMIT; number++)
-            calls->members[abi][number] &= traced->members[abi][number];
+    syscall_set_intersect(calls, traced);
     return &self->injector;
 }
 

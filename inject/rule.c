@@ -156,19 +156,10 @@ static bool parse_path(struct parsing *parsing, const char *value, UNUSED struct
     return true;
 }
 
-static bool parse_descriptor(const char *text, int *fd, struct error *error) {
-    enum { MOST = 1 << 20 };
-    uint64_t number;
-    if (!parse_number(text, 0, MOST, &number, error))
-        return false;
-    *fd = (int)number;
-    return true;
-}
-
 static bool parse_descriptors(struct parsing *parsing, const char *value, struct error *error) {
     struct targets *targets = &parsing->rule->selectors.descriptors;
     targets->by_descriptor = true;
-    return number_set_parse(&targets->descriptors, value, parse_descriptor, error);
+    return number_set_parse_descriptors(&targets->descriptors, value, error);
 }
 
 static bool parse_comm(struct parsing *parsing, const char *value, UNUSED struct error *error) {

@@ -1,16 +1,14 @@
+#include "output/text.h"
+
 #include "base/alloc.h"
 #include "output/text_sink.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static void start_run(struct text *text, const struct run *run) {
     text->run = run;
-    // Pipes and devices have nothing to empty, and answer EINVAL.
-    int fd = text->destination.fd;
-    if (text->destination.truncate && fd >= 0 && ftruncate(fd, 0) < 0 && errno != EINVAL)
-        writer_fail(&text->shared.writer);
+    if (text->destination.truncate && text->destination.fd >= 0)
+        writer_truncate(&text->shared.writer);
 }
 
 static inline void print_call(struct text *text, const struct event *event) {

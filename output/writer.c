@@ -13,6 +13,11 @@ void writer_fail(struct writer *writer) {
     writer->failed = true;
 }
 
+void writer_truncate(struct writer *writer) {
+    if (ftruncate(writer->fd, 0) < 0 && errno != EINVAL)
+        writer_fail(writer);
+}
+
 bool writer_flush(struct writer *writer) {
     struct buffer *buffer = &writer->buffer;
     for (size_t done = 0; done < buffer->length && !writer->failed;) {

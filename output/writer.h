@@ -30,6 +30,9 @@ static inline uint64_t writer_position(const struct writer *writer) {
 // Flushes, frees the buffer, and closes the descriptor unless it is a standard one.
 bool writer_close(struct writer *writer);
 
+// Empties the file, unless it is a pipe or a device.
+void writer_truncate(struct writer *writer);
+
 // Reports errno as the writer's failure, unless it has failed before.
 void writer_fail(struct writer *writer);
 

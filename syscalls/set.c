@@ -64,6 +64,12 @@ void syscall_set_merge(struct syscall_set *set, const struct syscall_set *other)
             set->members[abi][number] |= other->members[abi][number];
 }
 
+void syscall_set_intersect(struct syscall_set *set, const struct syscall_set *other) {
+    for (enum abi abi = 0; abi < ABI_COUNT; abi++)
+        for (size_t number = 0; number <= SYSCALL_NUMBER_LIMIT; number++)
+            set->members[abi][number] &= other->members[abi][number];
+}
+
 static void select_numbers(struct selection *selection, size_t first, size_t count) {
     for (enum abi abi = selection->first_abi; abi <= selection->last_abi; abi++)
         memset(&selection->set->members[abi][first], true, count);

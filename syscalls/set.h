@@ -16,6 +16,7 @@ static inline bool syscall_set_has(const struct syscall_set *set, enum abi abi, 
 void syscall_set_fill(struct syscall_set *set);
 void syscall_set_add(struct syscall_set *set, enum syscall_id id); // in every ABI that has it
 void syscall_set_merge(struct syscall_set *set, const struct syscall_set *other);
+void syscall_set_intersect(struct syscall_set *set, const struct syscall_set *other);
 
 // The names of calls and classes, and "all", counted from 0; NULL after the last.
 const char *syscall_set_word(size_t index);

@@ -153,6 +153,11 @@ static bool find_columns(struct records *records, struct cursor block) {
     return count >= COLUMN_COUNT && !block.broken;
 }
 
+// Any other is from a later release, and is skipped.
+static bool is_known(uint64_t kind) {
+    return kind >= RECORD_RUN_START && kind <= RECORD_RUN_END;
+}
+
 const char *records_read(struct records *records, const char *block, size_t size) {
     if (!find_columns(records, (struct cursor){.at = block, .end = block + size}))
         return "its columns do not fit it";
@@ -164,8 +169,7 @@ const char *records_read(struct records *records, const char *block, size_t size
             return "a record does not fit it";
         if (LIKELY(kind == RECORD_CALL || kind == RECORD_CALL_ENTRY))
             read_call(records, kind == RECORD_CALL_ENTRY);
-        else if (kind >= RECORD_RUN_START &&
-                 kind <= RECORD_RUN_END) // others are from later releases
+        else if (is_known(kind))
             read_event(records, (enum record_kind)kind);
         if (UNLIKELY(records->record.broken))
             return "a record is malformed";

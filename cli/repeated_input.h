@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-struct replay {
+struct repeated_input {
     off_t start;  // where a file stood; -1 if the input cannot seek
     int stream;   // the original, if it is a pipe or a socket; otherwise -1
     int spool;    // what has been taken from the stream so far
@@ -13,8 +13,8 @@ struct replay {
 };
 
 // A terminal is left as it is.
-void replay_open(struct replay *replay);
+void repeated_input_open(struct repeated_input *input);
 // Makes descriptor 0 ready for a run. On failure the user has been told.
-bool replay_start(struct replay *replay);
-void replay_stop(struct replay *replay);
-void replay_close(struct replay *replay);
+bool repeated_input_start(struct repeated_input *input);
+void repeated_input_stop(struct repeated_input *input);
+void repeated_input_close(struct repeated_input *input);

@@ -1,4 +1,4 @@
-#include "cli/replay.h"
+#include "cli/repeated_input.h"
 
 #include "base/alloc.h"
 #include "base/diag.h"
@@ -14,23 +14,24 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-void replay_open(struct replay *replay) {
-    *replay = (struct replay){.start = lseek(STDIN_FILENO, 0, SEEK_CUR), .stream = -1, .spool = -1};
+void repeated_input_open(struct repeated_input *input) {
+    *input = (struct repeated_input){
+        .start = lseek(STDIN_FILENO, 0, SEEK_CUR), .stream = -1, .spool = -1};
     struct stat status;
     if (fstat(STDIN_FILENO, &status) == 0 &&
         (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode))) {
-        replay->stream = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-        replay->spool = memfd_create("input", MFD_CLOEXEC);
+        input->stream = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        input->spool = memfd_create("input", MFD_CLOEXEC);
     }
 }
 
 // False at the stream's end. SIGTERM waits meanwhile, so that what is read is never lost.
-static bool spool_more(const struct replay *replay, const sigset_t *term) {
-    poll(&(struct pollfd){.fd = replay->stream, .events = POLLIN}, 1, -1);
+static bool spool_more(const struct repeated_input *input, const sigset_t *term) {
+    poll(&(struct pollfd){.fd = input->stream, .events = POLLIN}, 1, -1);
     sigprocmask(SIG_BLOCK, term, NULL);
-    struct writer spool = {.fd = replay->spool, .name = "the copy of standard input"};
+    struct writer spool = {.fd = input->spool, .name = "the copy of standard input"};
     ssize_t got =
-        read(replay->stream, buffer_reserve(&spool.buffer, WRITER_BLOCK_SIZE), WRITER_BLOCK_SIZE);
+        read(input->stream, buffer_reserve(&spool.buffer, WRITER_BLOCK_SIZE), WRITER_BLOCK_SIZE);
     spool.buffer.length = (size_t)MAX(got, 0);
     bool kept = writer_flush(&spool);
     buffer_free(&spool.buffer);
@@ -39,7 +40,7 @@ static bool spool_more(const struct replay *replay, const sigset_t *term) {
 }
 
 // The stream is read only as fast as a run takes it, since it may never end.
-static _Noreturn void feed(const struct replay *replay, int pipe) {
+static _Noreturn void feed(const struct repeated_input *input, int pipe) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigset_t term;
     sigemptyset(&term);
@@ -47,8 +48,8 @@ static _Noreturn void feed(const struct replay *replay, int pipe) {
     close(STDOUT_FILENO);
     static char bytes[WRITER_BLOCK_SIZE];
     for (off_t offset = 0;;) {
-        ssize_t length = pread(replay->spool, bytes, sizeof bytes, offset);
-        if (length == 0 && spool_more(replay, &term))
+        ssize_t length = pread(input->spool, bytes, sizeof bytes, offset);
+        if (length == 0 && spool_more(input, &term))
             continue;
         if (length <= 0 || (length = write(pipe, bytes, (size_t)length)) < 0)
             _exit(EXIT_SUCCESS);
@@ -71,19 +72,19 @@ static pid_t fork_feeder(void) {
     return feeder;
 }
 
-bool replay_start(struct replay *replay) {
-    if (replay->start >= 0)
-        lseek(STDIN_FILENO, replay->start, SEEK_SET);
-    if (replay->stream < 0)
+bool repeated_input_start(struct repeated_input *input) {
+    if (input->start >= 0)
+        lseek(STDIN_FILENO, input->start, SEEK_SET);
+    if (input->stream < 0)
         return true;
     int ends[2];
-    if (replay->spool < 0 || pipe2(ends, O_CLOEXEC) < 0 || (replay->feeder = fork_feeder()) < 0) {
+    if (input->spool < 0 || pipe2(ends, O_CLOEXEC) < 0 || (input->feeder = fork_feeder()) < 0) {
         diag("cannot replay standard input: %m");
         return false;
     }
-    if (!replay->feeder) {
+    if (!input->feeder) {
         close(ends[0]);
-        feed(replay, ends[1]);
+        feed(input, ends[1]);
     }
     dup2(ends[0], STDIN_FILENO);
     close(ends[0]);
@@ -92,15 +93,15 @@ bool replay_start(struct replay *replay) {
 }
 
 // Where SIGCHLD is ignored, a feeder that has ended has no pid any more.
-void replay_stop(struct replay *replay) {
-    if (replay->feeder > 0 && waitpid(replay->feeder, NULL, WNOHANG) == 0) {
-        kill(replay->feeder, SIGTERM);
-        waitpid(replay->feeder, NULL, 0);
+void repeated_input_stop(struct repeated_input *input) {
+    if (input->feeder > 0 && waitpid(input->feeder, NULL, WNOHANG) == 0) {
+        kill(input->feeder, SIGTERM);
+        waitpid(input->feeder, NULL, 0);
     }
-    replay->feeder = 0;
+    input->feeder = 0;
 }
 
-void replay_close(struct replay *replay) {
-    close_descriptor(&replay->stream);
-    close_descriptor(&replay->spool);
+void repeated_input_close(struct repeated_input *input) {
+    close_descriptor(&input->stream);
+    close_descriptor(&input->spool);
 }

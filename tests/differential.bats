@@ -21,6 +21,10 @@ DIFFERENTIAL=$ROOT/tests/differential/run.py
     "$DIFFERENTIAL" stops
 }
 
+@test "the probes' JSON parses, and no object has a key twice" {
+    "$DIFFERENTIAL" json
+}
+
 @test "some probe makes every x86_64 call" {
     "$DIFFERENTIAL" coverage
 }

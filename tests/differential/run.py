@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,7 +55,7 @@ class Probe:
         return traces
 
     def run(self, tracer: list[str], abi: str, part: str = "all") -> tuple[list[str], str]:
-        """Returns the lines between the marks, task after task, and the standard error."""
+        """Returns each task's trace, and the standard error."""
         with tempfile.TemporaryDirectory() as temporary:
             top = Path(temporary).resolve()
             work = top / "work"
@@ -78,11 +79,11 @@ class Probe:
             if done.returncode:
                 sys.exit(f"{' '.join(command)} ({self.name}): {done.returncode}\n{done.stderr}")
             files = sorted(top.glob("trace.*"), key=lambda file: int(file.suffix[1:]))
-            lines = [line for file in files for line in marked_lines(file.read_text())]
-            return [line.replace(str(work), "/work") for line in lines], done.stderr
+            return [file.read_text().replace(str(work), "/work") for file in files], done.stderr
 
     def trace(self, tracer: list[str], abi: str, style: str) -> list[str]:
-        lines, _ = self.run(tracer + STYLES[style], abi)
+        traces, _ = self.run(tracer + STYLES[style], abi)
+        lines = [line for trace in traces for line in marked_lines(trace)]
         for mask in COMMON_MASKS + self.settings("mask") + self.settings(f"mask{abi}"):
             pattern = re.compile(mask)
             lines = [pattern.sub(without_groups, line) for line in lines]
@@ -160,6 +161,23 @@ def is_recorded(probe: Probe) -> bool:
     return after - before <= allowed
 
 
+def has_unique_keys(probe: Probe) -> bool:
+    doubled: set[str] = set()
+
+    def check(members: list[tuple[str, object]]) -> None:
+        counts = Counter(key for key, _ in members)
+        doubled.update(key for key, count in counts.items() if count > 1)
+
+    for abi in ABIS:
+        for style in "plain", "verbose":
+            traces, _ = probe.run([TRAPLINE, "--json", *STYLES[style]], abi)
+            for line in "".join(traces).splitlines():
+                json.loads(line, object_pairs_hook=check)
+    if doubled:
+        print(f"== {probe.name}: doubled keys:", *sorted(doubled))
+    return not doubled
+
+
 def covers_every_call(probes: list[Probe]) -> bool:
     table = (ROOT / "syscalls/arch/x86_64/numbers.def").read_text()
     calls = set(re.findall(r"^NUMBERS\((\w+), \d", table, re.MULTILINE))
@@ -171,7 +189,8 @@ def covers_every_call(probes: list[Probe]) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("action", choices=["compare", "stops", "coverage", "record", "show"])
+    actions = ["compare", "stops", "json", "coverage", "record", "show"]
+    parser.add_argument("action", choices=actions)
     parser.add_argument("probes", nargs="*", help="all by default")
     parser.add_argument("-e", "--engine", action="append", choices=ENGINES)
     parser.add_argument("-a", "--abi", action="append", choices=ABIS)
@@ -188,6 +207,8 @@ def main() -> int:
         return bool(reports)
     if options.action == "stops":
         return not all([is_recorded(probe) for probe in probes])
+    if options.action == "json":
+        return not all([has_unique_keys(probe) for probe in probes])
     if options.action == "coverage":
         return not covers_every_call(probes)
     for probe in probes:

@@ -34,6 +34,7 @@ struct observer reports_open(struct reports *reports, const struct settings *set
 
     struct observer observer = {
         .ordered_fd = settings_show_calls(settings) ? destination.fd : -1,
+        .only_counts = true,
         .conclude = print_reports,
         .context = reports,
     };
@@ -41,6 +42,7 @@ struct observer reports_open(struct reports *reports, const struct settings *set
     for (size_t i = 0; i < reports->count; i++) {
         sinks[i] = reports->items[i].sink;
         detail_merge(&observer.detail, &reports->items[i].needs);
+        observer.only_counts &= reports->items[i].only_counts;
     }
     // Without lines for calls, the trace looks at them only for the limit and for changes of ABI.
     if (settings->text.messages_only && !settings->text.call_limit)

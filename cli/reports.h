@@ -12,6 +12,7 @@ struct report {
     struct sink *sink;
     struct detail needs;
     report_printer *print; // NULL if the sink writes for itself
+    bool only_counts;      // see tracer_config
 };
 
 struct reports {

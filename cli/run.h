@@ -8,6 +8,7 @@ struct observer {
     struct detail detail; // what it needs collected
     int ordered_fd;       // see tracer_config
     bool last_run;        // see tracer_config
+    bool only_counts;     // see tracer_config
     // Runs in the tracer's process, when the sink has seen every event and before it is closed.
     // Takes the wait status that the run would end with, and returns the one to use. May be NULL.
     int (*conclude)(void *context, const struct run_end *end, int status);

@@ -189,8 +189,8 @@ void reports_add_summaries(struct reports *reports) {
     const struct settings *settings = reports->settings;
     const struct summary_settings *summary = &settings->summary;
     if (summary->counts)
-        reports_add(reports,
-                    (struct report){counts_open(settings->overhead), .print = print_counts});
+        reports_add(reports, (struct report){counts_open(settings->overhead), .print = print_counts,
+                                             .only_counts = true});
     bool has_verdicts = summary->profile || summary->budget_count;
     if (!summary->grouping.count && !has_verdicts)
         return;
@@ -213,7 +213,8 @@ void reports_add_summaries(struct reports *reports) {
             budgets_open(summary->budgets, summary->budget_count, summary->filters,
                          summary->filter_count, settings->overhead);
     self->all = fanout_open(parts, count);
-    reports_add(reports, (struct report){&self->sink, summaries_need(settings), print_summaries});
+    reports_add(reports,
+                (struct report){&self->sink, summaries_need(settings), .print = print_summaries});
 }
 
 // The sink runs in another process, and sends its document back through a file.

@@ -19,7 +19,8 @@ struct detail trace_needs(const struct settings *settings) {
 // Even without lines for calls, this sink gives the messages about attaching.
 void reports_add_trace(struct reports *reports) {
     const struct text_options *text = &reports->settings->text;
-    struct report report = {.sink = text_open(text, reports->destination)};
+    struct report report = {.sink = text_open(text, reports->destination),
+                            .only_counts = text->messages_only};
     if (!text->messages_only)
         report.needs = trace_needs(reports->settings);
     reports_add(reports, report);

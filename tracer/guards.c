@@ -4,6 +4,7 @@
 #include "tracer/edits.h"
 #include "tracer/memory.h"
 #include "tracer/patch/dispatch.h"
+#include "tracer/patch/faults.h"
 #include "tracer/patch/heat.h"
 #include "tracer/patch/patches.h"
 #include "tracer/patch/slots.h"
@@ -103,6 +104,7 @@ static bool enter_arch_prctl(struct thread *thread) {
 
 bool guard_entry(struct thread *thread) {
     const uint64_t *args = thread->call.args;
+    faults_note_call(thread);
     switch (thread->call.syscall->id) {
     case SYSCALL_clone:
     case SYSCALL_clone3:
@@ -110,7 +112,8 @@ bool guard_entry(struct thread *thread) {
     case SYSCALL_vfork:
         return enter_clone(thread);
     case SYSCALL_exit: // another thread may have renamed this one through /proc
-        thread_read_name(thread);
+        if (!thread->tracer->config->only_counts)
+            thread_read_name(thread);
         return true;
     case SYSCALL_seccomp:
         if ((uint32_t)args[0] == SECCOMP_SET_MODE_FILTER && args[2])
@@ -144,7 +147,7 @@ static void leave_filesystem_view(const struct thread *thread) {
         if (everyone || other->task.pid == thread->task.pid) {
             other->view_differs = true;
             if (other->recorder.has_slot)
-                slot_of(other)->view_differs = true;
+                slot_of(other)->descriptor_folder[0] = '\0';
         }
 }
 

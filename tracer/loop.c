@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "tracer/interrupts.h"
 #include "tracer/observe.h"
+#include "tracer/patch/lookahead.h"
 #include "tracer/patch/rings.h"
 #include "tracer/patch/slots.h"
 #include "tracer/report.h"
@@ -15,6 +16,7 @@
 #include <unistd.h>
 
 #define FLUSH_DELAY (20 * NS_PER_MS)
+#define LOOKAHEAD_DELAY (500 * NS_PER_US) // after the latest stop
 #define SIGNAL_CHECK_INTERVAL (2 * NS_PER_MS)
 #define DAEMON_NOTICE_DELAY (500 * NS_PER_MS)
 // A thread in vfork or an uninterruptible call cannot be detached; our exit lets go of it.
@@ -22,7 +24,7 @@
 
 // When each piece of work is next due.
 struct schedule {
-    uint64_t drain, signals, sample, daemon_notice, detach_end;
+    uint64_t drain, lookahead, signals, sample, daemon_notice, detach_end;
     bool just_resumed;
     struct interrupts interrupts;
 };
@@ -78,6 +80,8 @@ static void run_due_work(struct tracer *tracer, struct schedule *schedule, uint6
         slots_note_output(tracer);
         schedule->drain = now + rings_pace(tracer);
     }
+    if (now >= schedule->lookahead && lookahead_is_wanted(tracer))
+        lookahead_step(tracer);
     if (now >= tracer->next_timer)
         run_thread_timers(tracer, now);
     if (now >= schedule->sample) {
@@ -106,6 +110,8 @@ static uint64_t next_due(const struct tracer *tracer, const struct schedule *sch
     uint64_t due = MIN(tracer->next_timer, schedule->sample);
     if (tracer->fast.recording_count)
         due = MIN(due, schedule->drain);
+    if (lookahead_is_wanted(tracer))
+        due = MIN(due, schedule->lookahead);
     if (tracer->unflushed_since)
         due = MIN(due, tracer->unflushed_since + FLUSH_DELAY);
     if (schedule->daemon_notice)
@@ -133,6 +139,8 @@ static void turn(struct tracer *tracer, struct schedule *schedule) {
     if (tracer->fast.most_drained > RING_SIZE / 2)
         schedule->drain = 0;
     uint64_t now = monotonic_ns();
+    if (busy)
+        schedule->lookahead = now + LOOKAHEAD_DELAY;
     run_due_work(tracer, schedule, now);
     if (tracer->no_children || tracer->must_end || (busy && now < schedule->signals))
         return;

@@ -8,9 +8,12 @@
 #include "tracer/job.h"
 #include "tracer/loop.h"
 #include "tracer/observe.h"
+#include "tracer/patch/faults.h"
 #include "tracer/patch/files.h"
+#include "tracer/patch/lookahead.h"
 #include "tracer/report.h"
 #include "tracer/threads.h"
+#include "tracer/wait.h"
 
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
@@ -93,6 +96,7 @@ static void make_room(struct tracer *tracer) {
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
+    wait_shorten_slice();
 
     if (tracer->config->last_run)
         release_inherited_descriptors(true, tracer->config->ordered_fd);
@@ -135,6 +139,7 @@ static void clean_up(struct tracer *tracer) {
         file_store_free(tracer->files);
     if (tracer->stacks)
         stack_store_free(tracer->stacks);
+    lookahead_free(&tracer->fast.lookahead);
     code_files_free(&tracer->fast);
     buffer_free(&tracer->fast.image);
     free(tracer->fast.recording);
@@ -165,8 +170,10 @@ void run_tracer(const struct tracer_config *config, struct link *link, struct la
         tracer.stacks = stack_store_new(&relay.sink);
     if (config->detail.stacks && !config->detail.libc_lines)
         stack_store_omit_libc_lines(tracer.stacks);
-    if (tracer.engine == ENGINE_PATCH)
+    if (tracer.engine == ENGINE_PATCH) {
         ticks_start(&tracer.fast.clock);
+        faults_start(&tracer);
+    }
     prctl(PR_SET_PDEATHSIG, SIGCHLD);
 
     if (ready && start(&tracer, launch)) {

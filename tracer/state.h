@@ -108,7 +108,6 @@ enum run_state {
 };
 
 struct polling {
-
     uint32_t penalty, rounds_to_skip;
 };
 

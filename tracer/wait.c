@@ -6,12 +6,33 @@
 #include <errno.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include <sys/wait.h>
 #include <utlist.h>
 
 #define POLL_NS (150 * NS_PER_US)
+#define SHORTEST_SLICE_NS (100 * NS_PER_US)
 #define DESCHEDULED_NS (600 * NS_PER_US)
 enum { MAX_PENALTY = 4096 };
+
+// Since Linux 6.12 the task with the shorter time slice runs first when it wakes, for the same
+// share of the CPU. The program waits for us at each stop.
+void wait_shorten_slice(void) {
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime, deadline, period;
+    } attributes;
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) ||
+        attributes.policy != SCHED_OTHER)
+        return;
+    attributes.runtime = SHORTEST_SLICE_NS;
+    syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
 
 void wait_enqueue(struct thread *thread) {
     thread->has_status = true;

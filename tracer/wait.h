@@ -3,6 +3,8 @@
 
 #include "tracer/state.h"
 
+void wait_shorten_slice(void);
+
 // Queues every status that is ready. Returns whether the queue holds any.
 bool wait_collect(struct tracer *tracer);
 // The same, but keeps looking for a moment if that has been worthwhile lately.

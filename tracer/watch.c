@@ -6,7 +6,9 @@
 #include "tracer/restart.h"
 
 #include <fcntl.h>
+#include <linux/ioctl.h>
 #include <linux/seccomp.h>
+#include <linux/userfaultfd.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -21,6 +23,7 @@ enum stop_need {
     FOR_FILES = 1 << 2,
     FOR_DISPATCH = 1 << 3,
     FOR_NAMESPACES = 1 << 4,
+    FOR_FAULTS = 1 << 5,
 };
 
 #define ALWAYS(name, need)                                                                         \
@@ -58,6 +61,7 @@ static const struct stop_rule RULES[] = {
     ALWAYS(setns, FOR_NAMESPACES),
     ALWAYS(rt_sigprocmask, FOR_DISPATCH),
     WHEN_IS(rt_sigaction, FOR_DISPATCH, 0, SIGSYS),
+    WHEN_IS(ioctl, FOR_PATCHING | FOR_FAULTS, 1, UFFDIO_API),
     ARCH_STOP_RULES,
 };
 
@@ -65,6 +69,18 @@ static const struct stop_rule RULES[] = {
 static bool is_unrecordable(enum syscall_id id) {
     return id == SYSCALL_rt_sigreturn || id == SYSCALL_restart_syscall || id == SYSCALL_UNKNOWN ||
            ARCH_IS_UNRECORDABLE(id);
+}
+
+// A sender that never stops can keep its target from running at all, by having the next signal
+// ready whenever the target stops on its way out of the handler. Go's garbage collector would.
+static bool signals_a_thread(enum syscall_id id) {
+    return id == SYSCALL_tgkill || id == SYSCALL_tkill;
+}
+
+static bool changes_signal_state(enum syscall_id id) {
+    return id == SYSCALL_rt_sigprocmask || id == SYSCALL_sigprocmask || id == SYSCALL_ssetmask ||
+           id == SYSCALL_rt_sigreturn || id == SYSCALL_sigreturn || id == SYSCALL_rt_sigaction ||
+           id == SYSCALL_sigaction || id == SYSCALL_signal;
 }
 
 static bool shares_trace_file(struct watch *watch, int fd) {
@@ -86,7 +102,7 @@ static struct call_watch describe(const struct tracer_config *config, const stru
         .timed_wait = is_timed_wait(id),
         .protects =
             engine == ENGINE_PATCH && (id == SYSCALL_mprotect || id == SYSCALL_pkey_mprotect),
-        .unrecordable = is_unrecordable(id),
+        .unrecordable = is_unrecordable(id) || signals_a_thread(id),
         .descriptors =
             config->detail.files ? descriptor_watch(syscall, &config->detail) : WATCH_NOT,
     };
@@ -98,22 +114,26 @@ struct watch *watch_new(const struct tracer_config *config, enum engine engine,
                         bool inherited_filter) {
     struct watch *watch = NEW(struct watch);
     bool ordered = shares_trace_file(watch, config->ordered_fd);
+    watch->sees_masks = true;
     for (enum abi abi = 0; abi < ABI_COUNT; abi++)
         for (uint64_t number = 0; number <= SYSCALL_NUMBER_LIMIT; number++) {
             struct call_watch *call = &watch->calls[abi][number];
-            *call = describe(config, syscall_by_number(abi, number), engine, ordered);
+            const struct syscall *syscall = syscall_by_number(abi, number);
+            *call = describe(config, syscall, engine, ordered);
             call->reported = syscall_set_has(&config->calls, abi, number);
             call->injected =
                 config->injector && syscall_set_has(&config->injector->calls, abi, number);
             call->tracked = call->reported || call->injected || call->timed_wait ||
                             call->descriptors != WATCH_NOT;
+            watch->sees_masks &= call->tracked || !changes_signal_state(syscall->id);
         }
 
     bool patching = engine == ENGINE_PATCH;
     unsigned needs = (patching ? FOR_PATCHING : 0) | (config->detail.stacks ? FOR_STACKS : 0) |
                      (config->detail.files ? FOR_FILES : 0) |
                      (config->detail.identities & IDENTIFY_NAMESPACES ? FOR_NAMESPACES : 0) |
-                     (patching && inherited_filter ? FOR_DISPATCH : 0);
+                     (patching && inherited_filter ? FOR_DISPATCH : 0) |
+                     (watch->sees_masks ? FOR_FAULTS : 0);
     watch->rules = xcalloc(COUNT_OF(RULES), sizeof(void *));
     for (size_t i = 0; i < COUNT_OF(RULES); i++) {
         const struct stop_rule *rule = &RULES[i];

@@ -29,6 +29,7 @@ struct watch {
     struct call_watch calls[ABI_COUNT][SYSCALL_NUMBER_LIMIT + 1];
     const struct stop_rule **rules;
     size_t rule_count;
+    bool sees_masks; // every call that changes a signal mask or action is tracked
     // The file whose writes keep their order with the trace.
     uint64_t trace_device, trace_inode;
     bool trace_is_terminal;

@@ -48,7 +48,8 @@ __asm__(".macro begin cfi=1\n"
         "begin; mov %edi, %eax; 2: mov $110, %r8d; 1: syscall; ret; end prefixed_mov, 1\n"
         "begin; mov %edi, %eax; 2: movl $110, -0x48(%rdx); 1: syscall; ret; end store, 1\n"
         "begin; 2: mov $1, %eax; mov (%rdi), %edi; 1: syscall; ret; end load, 1, 1\n"
-        "begin; mov $1, %eax; lea 0(%rip), %rdi; 2: 1: syscall; ret; end rip_relative\n"
+        "begin; mov $1, %eax; 2: lea 0(%rip), %rdi; 1: syscall; ret; end rip_relative, 1, 1\n"
+        "begin; mov $1, %eax; lea 0(%eip), %rdi; 2: 1: syscall; ret; end eip_relative\n"
         "begin; mov $1, %eax; mov %edi, %fs; 2: 1: syscall; ret; end segment\n"
         "begin; mov $1, %eax; jz 3f; 2: 1: syscall; 3: ret; end branch_before_call\n"
         "begin; .byte 0x48, 0xb8, 0, 0xb8, 39, 0, 0, 0; 2: 1: syscall; ret; nop7; nop7; nop7\n"
@@ -79,7 +80,7 @@ __asm__(".macro begin cfi=1\n"
 static struct patch_sites sites_in(const char *path) {
     AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
     assert_true(fd >= 0);
-    return patch_find_sites(fd);
+    return patch_find_sites(fd, 0, UINT64_MAX);
 }
 
 static int own_file_offset(struct dl_phdr_info *info, UNUSED size_t size, void *place) {
@@ -147,7 +148,7 @@ static void claim(bool *used, uint64_t offset, size_t size) {
 static size_t count_sound_sites(struct image image) {
     AUTO_CLOSE int fd = memfd_create("image", MFD_CLOEXEC);
     assert_int_equal(write(fd, image.bytes, image.size), image.size);
-    struct patch_sites sites = patch_find_sites(fd);
+    struct patch_sites sites = patch_find_sites(fd, 0, UINT64_MAX);
     AUTO_FREE bool *used = xcalloc(image.size + 1, sizeof(bool));
     for (size_t i = 0; i < sites.count; i++) {
         const struct patch_site *site = &sites.items[i];
@@ -207,7 +208,7 @@ static void a_page_alone_gives_the_same_calls(UNUSED void **state) {
     size_t found = 0;
     for (size_t i = 0; i < whole.count;) {
         uint64_t page = whole.items[i].call_offset / 4096;
-        struct patch_sites part = patch_find_page_sites(fd, page * 4096);
+        struct patch_sites part = patch_find_sites(fd, page * PAGE, (page + 1) * PAGE);
         for (size_t j = 0; j < part.count; j++)
             assert_int_equal(part.items[j].call_offset / 4096, page);
         for (; i < whole.count && whole.items[i].call_offset / 4096 == page; i++)

@@ -82,7 +82,7 @@ bool arena_set_up(struct remote *remote) {
 
 bool arena_grow(struct remote *remote) {
     struct arena *arena = remote->thread->space->patches.arena;
-    size_t count = MIN(arena->slot_count + 1 + arena->slot_count / 4, arena->slot_limit);
+    size_t count = MIN(arena->slot_count + 1 + arena->slot_count / 2, arena->slot_limit);
     size_t old_size = slot_offset(arena->slot_count);
     size_t new_size = slot_offset(count);
     char *memory = MAP_FAILED;

@@ -7,6 +7,15 @@ static struct file_version version_of(const struct stat *status) {
                                  status->st_ctim};
 }
 
+struct code_file *code_file_of_mapping(struct fast_path *fast, pid_t tid,
+                                       const struct mapping *mapping, int *fd) {
+    bool patchable = mapping->inode && mapping->executable && mapping->readable &&
+                     !mapping->writable && !mapping->shared;
+    *fd = patchable ? mapping_open(tid, mapping) : -1;
+    struct stat status;
+    return *fd >= 0 && fstat(*fd, &status) == 0 ? code_file_get(fast, &status) : NULL;
+}
+
 struct code_file *code_file_get(struct fast_path *fast, const struct stat *status) {
     const struct file_version version = version_of(status);
     struct code_file *file;
@@ -27,7 +36,7 @@ static struct code_page *find_page(const struct code_file *file, uint64_t offset
 }
 
 bool code_file_knows(const struct code_file *file, uint64_t offset) {
-    return file->complete || find_page(file, offset);
+    return offset < file->known_below || file->known_below == WHOLE_FILE || find_page(file, offset);
 }
 
 static void add_page(struct code_file *file, uint64_t offset, struct patch_sites sites) {
@@ -37,7 +46,8 @@ static void add_page(struct code_file *file, uint64_t offset, struct patch_sites
 }
 
 // A page that is known keeps its sites, since some may have been patched.
-static void add_other_pages(struct code_file *file, struct patch_sites all) {
+static void analyse_up_to(struct code_file *file, int fd, uint64_t end) {
+    struct patch_sites all = patch_find_sites(fd, file->known_below, end);
     for (size_t i = 0; i < all.count;) {
         uint64_t offset = page_of(all.items[i].call_offset);
         struct patch_sites sites = {0};
@@ -49,20 +59,35 @@ static void add_other_pages(struct code_file *file, struct patch_sites all) {
             add_page(file, offset, sites);
     }
     free(all.items);
-    file->complete = true;
+    file->known_below = end < file->version.size ? end : WHOLE_FILE;
+}
+
+static bool is_this_version(const struct code_file *file, int fd) {
+    struct stat status;
+    if (fstat(fd, &status))
+        return false;
+    const struct file_version version = version_of(&status);
+    return memcmp(&version, &file->version, sizeof version) == 0;
 }
 
 void code_file_analyse(struct code_file *file, int fd, uint64_t offset) {
-    struct stat status;
-    if (code_file_knows(file, offset) || fstat(fd, &status))
-        return;
-    const struct file_version version = version_of(&status);
-    if (memcmp(&version, &file->version, sizeof version) != 0)
+    if (code_file_knows(file, offset) || !is_this_version(file, fd))
         return;
     if (offset == WHOLE_FILE)
-        add_other_pages(file, patch_find_sites(fd));
+        analyse_up_to(file, fd, WHOLE_FILE);
     else
-        add_page(file, offset, patch_find_page_sites(fd, page_of(offset)));
+        add_page(file, offset,
+                 patch_find_sites(fd, page_of(offset), page_of(offset) + RECORDER_PAGE));
+}
+
+bool code_file_analyse_more(struct code_file *file, int fd) {
+    // A step takes about 0.3 ms in glibc. Larger files have far fewer sites to the page.
+    enum { SMALLEST_STEP = 128 * 1024, MOST_STEPS = 32 };
+    if (code_file_knows(file, WHOLE_FILE) || !is_this_version(file, fd))
+        return false;
+    analyse_up_to(file, fd,
+                  file->known_below + MAX(page_of(file->version.size / MOST_STEPS), SMALLEST_STEP));
+    return true;
 }
 
 bool code_file_mark_used(struct code_file *file, uint64_t call_offset) {

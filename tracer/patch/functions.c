@@ -226,15 +226,19 @@ static void offer_symbol(struct search *search, const Elf64_Sym *symbol) {
 }
 
 static void offer_symbols(struct search *search) {
+    enum { SYMBOLS_PER_READ = 1024 };
     for (size_t i = 0; i < search->file->section_count; i++) {
         const Elf64_Shdr *section = &search->file->sections[i];
         if (section->sh_type != SHT_SYMTAB && section->sh_type != SHT_DYNSYM)
             continue;
-        Elf64_Sym symbol;
-        for (uint64_t at = 0;
-             at < section->sh_size && ELF_FILE_READ(search->file, section->sh_offset + at, symbol);
-             at += sizeof symbol)
-            offer_symbol(search, &symbol);
+        Elf64_Sym symbols[SYMBOLS_PER_READ];
+        for (uint64_t at = 0; at < section->sh_size; at += sizeof symbols) {
+            size_t size = MIN(section->sh_size - at, sizeof symbols);
+            if (!elf_file_read(search->file, section->sh_offset + at, symbols, size))
+                break;
+            for (size_t j = 0; j < size / sizeof *symbols; j++)
+                offer_symbol(search, &symbols[j]);
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 #include "tracer/guards.h"
 #include "tracer/maps.h"
 #include "tracer/patch/arch/x86_64/position.h"
+#include "tracer/patch/detour.h"
 #include "tracer/patch/files.h"
 #include "tracer/patch/patches.h"
 #include "tracer/patch/slots.h"
@@ -17,7 +18,6 @@ enum {
     STOPS_BEFORE_FIRST_SET_UP = 96,
     STOPS_BEFORE_SET_UP = 8,
     STOPS_BEFORE_GROWTH = 3,
-
 };
 
 // Whether no other thread of the space can run, or make a descriptor, before this one goes on.
@@ -72,14 +72,12 @@ static struct region *examine(struct thread *thread, const struct mapping *mappi
     struct region *region = find_region(patches, mapping->start);
     if (region && region->end >= mapping->end && is_known(region, address))
         return region;
-    bool patchable = mapping->inode && mapping->readable && !mapping->writable && !mapping->shared;
-    AUTO_CLOSE int fd = patchable ? mapping_open(thread->task.tid, mapping) : -1;
-    struct region found = {mapping->start, mapping->end, mapping->offset, NULL, false};
-    struct stat status;
-    if (fd >= 0 && fstat(fd, &status) == 0) {
-        found.file = code_file_get(&thread->tracer->fast, &status);
-        code_file_analyse(found.file, fd, offset_in(&found, address));
-    }
+    AUTO_CLOSE int fd = -1;
+    struct code_file *file =
+        code_file_of_mapping(&thread->tracer->fast, thread->task.tid, mapping, &fd);
+    struct region found = {mapping->start, mapping->end, mapping->offset, file, false};
+    if (file)
+        code_file_analyse(file, fd, offset_in(&found, address));
     bool same = region && region->file == found.file && region->start == found.start &&
                 region->end == found.end;
     return same ? region : add_region(patches, found);
@@ -149,6 +147,15 @@ static void find_slot(struct remote *remote) {
         slot_acquire(thread);
 }
 
+// A new thread that finds a slot at its birth need never stop for one.
+static void spare_a_slot(struct remote *remote) {
+    struct thread *thread = remote->thread;
+    if (!thread->recorder.has_slot)
+        slot_acquire(thread);
+    if (thread->space->patches.arena && !slot_is_spare(thread->space->patches.arena))
+        arena_grow(remote);
+}
+
 static enum stop_reason warm_site(struct remote *remote) {
     struct thread *thread = remote->thread;
     uint64_t call = thread->call.address - CALL_INSTRUCTION_SIZE;
@@ -195,11 +202,13 @@ static enum stop_reason warm(struct remote *remote, bool from_stub) {
         find_slot(remote);
         return reason;
     }
-    if ((clone_flags_of(thread) & (CLONE_VM | CLONE_VFORK)) == CLONE_VM)
+    if ((clone_flags_of(thread) & (CLONE_VM | CLONE_VFORK)) == CLONE_VM) {
         prepare_for_threads(remote);
-    // The file is patched at the call's exit, where no calls can be made.
-    else if (maps_code(call) && call->args[0] && thread->space->patches.whole)
+        spare_a_slot(remote);
+    } else if (maps_code(call) && call->args[0] && thread->space->patches.whole) {
+        // The file is patched at the call's exit, where no calls can be made.
         patches_reserve(remote, call->args[0], call->args[0] + call->args[1]);
+    }
     return STOP_SUPERVISED;
 }
 
@@ -210,11 +219,13 @@ static bool may_record(const struct thread *thread) {
 }
 
 bool heat_note_stop(struct thread *thread) {
-    thread->recorder.paused = thread->recorder.must_step = false;
+    struct thread_recorder *recorder = &thread->recorder;
+    bool was_paused = recorder->paused;
+    recorder->paused = recorder->must_step = recorder->detoured = false;
     size_t offset;
-    const struct stub *stub =
-        patches_find_stub(&thread->space->patches, thread->call.address, &offset);
+    struct stub *stub = patches_find_stub(&thread->space->patches, thread->call.address, &offset);
     if (stub) {
+        stub->has_declined |= recorder->has_slot;
         thread->call.address = stub->call + CALL_INSTRUCTION_SIZE;
         position_return_to(thread->task.tid, thread->call.address);
     }
@@ -222,7 +233,8 @@ bool heat_note_stop(struct thread *thread) {
     enum stop_reason reason = may_record(thread) ? warm(&remote, stub) : STOP_ENGINE;
     bool in_call = remote_end(&remote);
     thread->tracer->statistics.stopped[reason] += in_call;
-    return in_call;
+    bool unpatched = !stub && (reason == STOP_COLD || reason == STOP_UNPATCHABLE);
+    return in_call && !(unpatched && !was_paused && detour_take(thread));
 }
 
 void heat_note_birth(struct thread *thread) {
@@ -244,7 +256,7 @@ void heat_note_mapping(struct thread *thread) {
     struct stat status;
     if (maps_code(call) && stat(path, &status) == 0 && S_ISREG(status.st_mode))
         added.file = code_file_get(&thread->tracer->fast, &status);
-    if (added.file && patches->whole && !added.file->complete) {
+    if (added.file && patches->whole && !code_file_knows(added.file, WHOLE_FILE)) {
         AUTO_CLOSE int fd = open_regular_file(path);
         code_file_analyse(added.file, fd, WHOLE_FILE);
     }

@@ -4,7 +4,8 @@
 #include "tracer/state.h"
 
 // The thread has stopped at the entry of thread->call. Moves it from a stub to the site itself,
-// counts the stop, and does what may spare it the next. False if it is no longer in the call.
+// counts the stop, and does what may spare it the next. False if it is no longer in the call, and
+// will make it afresh.
 bool heat_note_stop(struct thread *thread);
 
 // A new thread is at its first stop.

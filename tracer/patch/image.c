@@ -26,13 +26,15 @@ static enum route_action choose_action(const struct tracer *tracer, const struct
     return would_stop ? ROUTE_PASS : ROUTE_DECLINE;
 }
 
-static uint8_t choose_flags(const struct tracer *tracer, const struct call_watch *call) {
+static uint8_t choose_flags(const struct tracer *tracer, const struct call_watch *call,
+                            enum syscall_id id) {
     bool stack = tracer->config->detail.stacks && (call->reported || call->injected);
     return (call->injected ? ROUTE_RATIONED : 0) | (stack ? ROUTE_STACK : 0) |
            (call->descriptors == WATCH_RESULT_FACTS ? ROUTE_RESULT_FACTS : 0) |
            (call->descriptors == WATCH_FIRST_FACTS ? ROUTE_FIRST_FACTS : 0) |
            (call->ordered ? ROUTE_WRITES : 0) | (call->protects ? ROUTE_PROTECTS : 0) |
-           (call->timed_wait ? ROUTE_TIMED_WAIT : 0);
+           (call->timed_wait ? ROUTE_TIMED_WAIT : 0) |
+           (id == SYSCALL_rt_sigaction ? ROUTE_SETS_ACTION : 0);
 }
 
 static void add_plan(struct buffer *plans, const struct capture_plan *plan) {
@@ -69,14 +71,15 @@ const struct buffer *image_get(struct tracer *tracer) {
         .trace_is_terminal = watch->trace_is_terminal,
         .files = tracer->config->detail.files,
         .endpoints = tracer->config->detail.endpoints,
+        .omits_args = tracer->config->only_counts,
     };
     AUTO_BUFFER struct buffer plans = {0};
     for (uint64_t number = 0; number < SYSCALL_NUMBER_LIMIT; number++) {
         const struct syscall *syscall = syscall_by_number(ABI_64, number);
         const struct call_watch *call = watch_lookup(watch, ABI_64, number);
-        config.routes[number] =
-            (struct route){choose_action(tracer, call, syscall->id), choose_flags(tracer, call),
-                           syscall->transfer.target_arg, (uint32_t)plans.length};
+        config.routes[number] = (struct route){
+            choose_action(tracer, call, syscall->id), choose_flags(tracer, call, syscall->id),
+            syscall->transfer.target_arg, (uint32_t)plans.length};
         if (config.routes[number].action != ROUTE_DECLINE)
             add_plans(tracer, syscall, call, &plans);
     }

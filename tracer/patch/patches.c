@@ -110,7 +110,7 @@ static size_t stub_for(struct stub_pool *pool, const struct patch_site *site, ui
         if (pool->stubs[i].call == call && pool->stubs[i].site == site)
             return i;
     uint64_t jump = call - site->call_offset + site->jump_offset;
-    APPEND(pool->stubs, pool->count, (struct stub){call, jump, site});
+    APPEND(pool->stubs, pool->count, (struct stub){call, jump, site, false});
     return pool->count - 1;
 }
 
@@ -155,10 +155,10 @@ static bool patch_copy(struct thread *thread, struct stub_pool *pool, const stru
             continue;
         if (!fetched && !(fetched = read_page(thread, address, copy)))
             return false;
-        // Anything else is patched already, or is not this file's code any more.
-        if (!site_is_original(copy->bytes, site))
-            continue;
         uint64_t call = address + site->call_offset - page->offset;
+        // Anything but the original is patched already, or is not this file's code any more.
+        if (!site_is_original(copy->bytes, site) || !stub_reaches(pool, site, call))
+            continue;
         site_patch(copy->bytes, pool, stub_for(pool, site, call, old_count));
         thread->tracer->statistics.patched_sites++;
         changed = true;
@@ -191,10 +191,31 @@ void patches_apply(struct thread *thread, const struct region *region, enum site
     }
 }
 
+uint64_t patches_stub_entry(struct thread *thread, uint64_t call) {
+    static const struct patch_site unpatched = {.form = PATCH_EARLIER_INSTRUCTION};
+    struct stub_pool *pool = pool_near(&thread->space->patches, call, call);
+    if (!pool)
+        return 0;
+    size_t index = pool->count;
+    while (index > 0 && pool->stubs[index - 1].call != call)
+        index--;
+    if (index)
+        return pool->stubs[index - 1].has_declined ? 0 : stub_address(pool, index - 1) + STUB_ENTER;
+    // Generated code has no end of sites.
+    if (pool->count >= POOL_CAPACITY / 2)
+        return 0;
+    APPEND(pool->stubs, pool->count, (struct stub){.call = call, .site = &unpatched});
+    if (write_stubs(thread, pool, pool->count - 1))
+        return stub_address(pool, pool->count - 1) + STUB_ENTER;
+    pool->count--;
+    return 0;
+}
+
 static void restore_site(const struct thread *thread, const struct stub_pool *pool, size_t index) {
     const struct stub *stub = &pool->stubs[index];
     struct page page;
-    if (!read_page(thread, stub->call, &page) || !site_is_patched(page.bytes, pool, index))
+    if (!stub->jump || !read_page(thread, stub->call, &page) ||
+        !site_is_patched(page.bytes, pool, index))
         return;
     site_restore(page.bytes, stub->site);
     uint64_t start = MIN(stub->call, stub->jump);
@@ -223,8 +244,7 @@ void patches_remove(struct thread *thread, uint64_t start, uint64_t end) {
         patches_publish_ranges(patches);
 }
 
-const struct stub *patches_find_stub(const struct patches *patches, uint64_t address,
-                                     size_t *offset) {
+struct stub *patches_find_stub(const struct patches *patches, uint64_t address, size_t *offset) {
     for (size_t i = 0; i < patches->pool_count; i++) {
         const struct stub_pool *pool = &patches->pools[i];
         uint64_t distance = address - stub_address(pool, 0);

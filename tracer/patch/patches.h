@@ -19,8 +19,11 @@ void patches_remove(struct thread *thread, uint64_t start, uint64_t end);
 // Tells the recorder which ranges hold patches.
 void patches_publish_ranges(const struct patches *patches);
 
+// Where to enter a stub for this call instruction, which need not be patched. 0 if there is no room
+// for one, or if calls from there tend to be declined. Other threads may be running.
+uint64_t patches_stub_entry(struct thread *thread, uint64_t call);
+
 // The stub that holds this address, and how far into it the address is.
-const struct stub *patches_find_stub(const struct patches *patches, uint64_t address,
-                                     size_t *offset);
+struct stub *patches_find_stub(const struct patches *patches, uint64_t address, size_t *offset);
 // The stub whose jump, in padding, is at this address.
 const struct stub *patches_find_jump(const struct thread *thread, uint64_t address);

@@ -14,11 +14,11 @@ static void take_memory(struct thread *thread, enum phase phase, const char *byt
     thread->call.memory[phase] = (struct snapshot){copy->data, size};
 }
 
-static void take_stack(struct thread *thread, const struct record *record, uint32_t depth) {
+static void take_stack(struct thread *thread, const char *stack, uint32_t depth) {
     if (!thread->space->code || thread->tracer->state == RUN_SERVING)
         return;
     uint64_t addresses[STACK_MAX_DEPTH];
-    memcpy(addresses, record + 1, depth * sizeof *addresses);
+    memcpy(addresses, stack, depth * sizeof *addresses);
     thread->call.stack = stack_intern(thread->space->code, thread->task.tid, addresses, depth);
 }
 
@@ -27,7 +27,9 @@ bool record_read_entry(struct thread *thread, const struct record *record) {
     const uint16_t number = ONCE(record->number);
     const uint16_t depth = ONCE(record->depth);
     const uint32_t entry_size = ONCE(record->entry_size);
-    const size_t pieces_at = sizeof *record + depth * sizeof(uint64_t);
+    const bool omits_args = tracer->config->only_counts;
+    const size_t stack_at = record_stack_offset(omits_args);
+    const size_t pieces_at = stack_at + depth * sizeof(uint64_t);
     if (number >= SYSCALL_NUMBER_LIMIT || image_route(tracer, number)->action != ROUTE_RECORD ||
         depth > STACK_MAX_DEPTH || pieces_at + entry_size > RECORD_MAX_SIZE)
         return false;
@@ -38,11 +40,12 @@ bool record_read_entry(struct thread *thread, const struct record *record) {
     recorder->exit_at = (uint32_t)(pieces_at + entry_size);
     call_begin(thread, ABI_64, number, ONCE(record->address),
                ticks_time(&tracer->fast.clock, recorder->start_ticks));
-    memcpy(thread->call.args, record->args, sizeof record->args);
+    if (!omits_args)
+        memcpy(thread->call.args, record + 1, sizeof thread->call.args);
     if (entry_size)
         take_memory(thread, PHASE_ENTRY, (const char *)record + pieces_at, entry_size);
     if (depth)
-        take_stack(thread, record, depth);
+        take_stack(thread, (const char *)record + stack_at, depth);
     call_entered(thread, NULL);
     return true;
 }
@@ -79,7 +82,8 @@ bool record_read_exit(struct thread *thread, const struct record *record, uint64
         take_memory(thread, PHASE_EXIT, pieces, exit_size);
     recorder->opened = false;
     recorder->consumed += size;
-    thread->tracer->statistics.recorded++;
+    thread->tracer->statistics.recorded += !recorder->detoured;
+    recorder->detoured = false;
     if (facts_size)
         return_with_facts(thread, ticks_time(clock, end), pieces + exit_size, facts_size);
     else

@@ -1,6 +1,7 @@
 #include "tracer/patch/rescue.h"
 
 #include "tracer/patch/arch/x86_64/position.h"
+#include "tracer/patch/faults.h"
 #include "tracer/patch/image.h"
 #include "tracer/patch/patches.h"
 #include "tracer/patch/rings.h"
@@ -14,6 +15,7 @@ void rescue_begin(struct thread *thread) {
     struct thread_recorder *recorder = &thread->recorder;
     registers now;
     recorder->found_at = POSITION_PROGRAM;
+    recorder->may_have_faulted = false;
     if (!thread->space->patches.has_recorder || !registers_read(thread->task.tid, &now))
         return;
     // A signal just past the gate comes from the call.
@@ -34,6 +36,8 @@ static void complete_record(struct thread *thread, int signal) {
     uint64_t end = thread->reaped_at - thread->tracer->stop_cost / 2;
     call->duration = end - MIN(end, call->start);
     call->result = (int64_t)now.REGISTER_RESULT;
+    for (size_t i = 0; i < SYSCALL_MAX_ARGS; i++) // the record may omit them
+        call->args[i] = *argument_of(&now, ABI_64, i);
     if (call->result == -EINTR) {
         restart_at_exit(thread, signal);
         REGISTER_SET(thread->task.tid, REGISTER_RESULT, call->result);
@@ -50,18 +54,33 @@ static void relocate_sigsys(const struct thread *thread, siginfo_t *info) {
     ptrace(PTRACE_SETSIGINFO, thread->task.tid, NULL, info);
 }
 
+// Whether the signal is a fault of the recorder's own. A pause can come before its delivery.
+static bool claim_fault(struct thread *thread, const siginfo_t *info) {
+    struct thread_recorder *recorder = &thread->recorder;
+    if (!info) {
+        recorder->fault_pending |= recorder->may_have_faulted && faults_pending(thread);
+        return false;
+    }
+    if (!is_fault(info) || !(recorder->may_have_faulted || recorder->fault_pending))
+        return false;
+    recorder->fault_pending = false;
+    recorder->paused = true;
+    // A program with one bad pointer tends to have more, and a probe is cheaper than a stop.
+    faults_forbid(thread->tracer);
+    return true;
+}
+
 bool rescue_finish(struct thread *thread, siginfo_t *info) {
     struct thread_recorder *recorder = &thread->recorder;
+    bool faulted = claim_fault(thread, info);
     if (recorder->found_at == POSITION_PROGRAM)
-        return false;
+        return faulted;
     int from_kernel = info && info->si_code > 0 ? info->si_signo : 0;
-    bool faulted = recorder->may_have_faulted && (from_kernel == SIGSEGV || from_kernel == SIGBUS);
     bool stepped = from_kernel == SIGTRAP && info->si_code == TRAP_TRACE;
     if (recorder->found_at == POSITION_AFTER_GATE)
         complete_record(thread, info && !faulted ? info->si_signo : 0);
     if (from_kernel == SIGSYS)
         relocate_sigsys(thread, info);
-    recorder->paused |= faulted;
     // A program that steps through its own code would never get past a patch.
     if (stepped) {
         patches_remove(thread, 0, UINT64_MAX);

@@ -13,7 +13,7 @@
 // A ring, and the time of the next thing in it.
 struct cursor {
     uint64_t key;
-    uint64_t progress;
+    uint64_t progress, origin;
     struct thread *thread;
     struct recorder_thread *slot;
 };
@@ -36,7 +36,10 @@ static bool open_cursor(struct thread *thread, struct cursor *cursor) {
     if (thread->recorder.damaged || thread->stop.active)
         return false;
     struct recorder_thread *slot = slot_of(thread);
-    *cursor = (struct cursor){0, __atomic_load_n(&slot->progress, __ATOMIC_ACQUIRE), thread, slot};
+    uint64_t progress = __atomic_load_n(&slot->progress, __ATOMIC_ACQUIRE);
+    // The origin moves only while the ring is empty.
+    *cursor = (struct cursor){0, progress, __atomic_load_n(&slot->origin, __ATOMIC_RELAXED), thread,
+                              slot};
     uint64_t waiting = (cursor->progress & ~PROGRESS_ENTERED) - thread->recorder.consumed;
     if (waiting > RING_SIZE || slot->consumed != thread->recorder.consumed) {
         give_up_on(thread);
@@ -50,12 +53,16 @@ static uint64_t finished_bytes(const struct cursor *cursor) {
     return (cursor->progress & ~PROGRESS_ENTERED) - cursor->thread->recorder.consumed;
 }
 
+static const struct record *next_record(const struct cursor *cursor) {
+    return record_at(cursor->slot, cursor->thread->recorder.consumed - cursor->origin);
+}
+
 // Sets the key. False if nothing more is due.
 static inline bool peek(struct cursor *cursor, struct horizon horizon) {
     const struct thread_recorder *recorder = &cursor->thread->recorder;
     if (!finished_bytes(cursor) && (recorder->opened || !(cursor->progress & PROGRESS_ENTERED)))
         return false;
-    const volatile struct record *record = record_at(cursor->slot, recorder->consumed);
+    const volatile struct record *record = next_record(cursor);
     cursor->key = recorder->opened ? record->end : record->start;
     if (UNLIKELY(cursor->key > horizon.latest))
         cursor->key = horizon.now;
@@ -69,7 +76,7 @@ static bool advance(struct cursor *cursor, struct horizon horizon, uint64_t limi
     uint64_t published = recorder->consumed;
     bool more = true;
     while (more && cursor->key <= limit) {
-        const struct record *record = record_at(cursor->slot, recorder->consumed);
+        const struct record *record = next_record(cursor);
         __builtin_prefetch((const char *)record + (size_t)8 * CACHE_LINE);
         bool sound = recorder->opened ? record_read_exit(thread, record, finished_bytes(cursor))
                                       : record_read_entry(thread, record);

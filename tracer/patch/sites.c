@@ -181,19 +181,11 @@ static struct patch_sites find_sites(struct elf_file *file, uint64_t start, uint
     return sites;
 }
 
-static struct patch_sites find_in_file(int fd, uint64_t start, uint64_t end) {
+struct patch_sites patch_find_sites(int fd, uint64_t start, uint64_t end) {
     struct elf_file file;
     struct patch_sites sites = {0};
     if (elf_file_open(&file, fd, survey_limits.machine))
         sites = find_sites(&file, start, end);
     elf_file_close(&file);
     return sites;
-}
-
-struct patch_sites patch_find_sites(int fd) {
-    return find_in_file(fd, 0, UINT64_MAX);
-}
-
-struct patch_sites patch_find_page_sites(int fd, uint64_t offset) {
-    return find_in_file(fd, offset, offset + PAGE);
 }

@@ -13,7 +13,7 @@ enum patch_form {
     // The call instruction becomes a short jump to dead padding at `jump_offset`.
     PATCH_THROUGH_PADDING,
     // The instruction at `jump_offset` becomes the jump. The stub runs `moved`: every instruction
-    // from there up to the call, none of which branches or depends on its own address.
+    // from there up to the call, none of which branches.
     PATCH_EARLIER_INSTRUCTION,
 };
 
@@ -25,6 +25,7 @@ struct patch_site {
     int32_t number; // a hint: the call that the code just before the site selects
     uint8_t original[PATCH_JUMP_SIZE]; // the file's bytes at `jump_offset`
     uint8_t moved_size;
+    uint8_t distance_at; // in `moved`, of an offset from the instruction itself; 0 if there is none
     uint8_t moved[PATCH_MAX_MOVED];
 };
 
@@ -34,6 +35,5 @@ struct patch_sites {
 };
 
 // Empty for anything but a sound 64-bit ELF file. The file may be garbage, or shrink meanwhile.
-struct patch_sites patch_find_sites(int fd);
-// The same for the page that starts at this offset, which takes a small part of the time.
-struct patch_sites patch_find_page_sites(int fd, uint64_t offset);
+// `start` and `end` are offsets, and cut no page.
+struct patch_sites patch_find_sites(int fd, uint64_t start, uint64_t end);

@@ -3,8 +3,14 @@
 #include "base/alloc.h"
 #include "tracer/patch/arch/x86_64/slot_register.h"
 
+#include <stdio.h>
+
 static bool *free_slot(const struct arena *arena) {
     return memchr(arena->slots_taken, false, arena->slot_count);
+}
+
+bool slot_is_spare(const struct arena *arena) {
+    return free_slot(arena);
 }
 
 bool slot_acquire(struct thread *thread) {
@@ -18,10 +24,14 @@ bool slot_acquire(struct thread *thread) {
     recorder->consumed = 0;
 
     struct recorder_thread *slot = slot_of(thread);
-    slot->progress = slot->consumed = 0;
+    slot->progress = slot->consumed = slot->origin = 0;
     slot->flushed = NEVER;
     slot->declined = STOP_COLD;
-    slot->view_differs = thread->view_differs;
+    slot->may_fault = thread->tracer->fast.may_fault;
+    slot->fault_mask = FAULTS_UNKNOWN;
+    // The kernel finds this a quarter sooner than /proc/thread-self/fd/.
+    snprintf(slot->descriptor_folder, thread->view_differs ? 1 : sizeof slot->descriptor_folder,
+             "/proc/%d/fd/", thread->task.tid);
     if (thread->tracer->config->injector)
         memset(slot->allowances, 0, sizeof slot->allowances);
     APPEND(thread->tracer->fast.recording, thread->tracer->fast.recording_count, thread);
@@ -55,6 +65,7 @@ void slot_prepare(struct thread *thread, bool steps) {
     struct thread_recorder *recorder = &thread->recorder;
     if (!recorder->has_slot)
         return;
+    slot_of(thread)->fault_mask = FAULTS_UNKNOWN;
     bool for_good =
         recorder->barred || recorder->damaged || thread->supervision == SUPERVISE_EVERY_CALL;
     if (for_good || steps || recorder->paused) {

@@ -8,6 +8,7 @@ static inline struct recorder_thread *slot_of(const struct thread *thread) {
     return (struct recorder_thread *)(arena->memory + slot_offset(thread->recorder.slot));
 }
 
+bool slot_is_spare(const struct arena *arena);
 // False if the thread's space has no free slot.
 bool slot_acquire(struct thread *thread);
 // For a thread that has ended, has left its address space, or has the recorder switched off.

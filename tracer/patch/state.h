@@ -2,15 +2,18 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "tracer/maps.h"
 #include "tracer/patch/sites.h"
 #include "tracer/patch/ticks.h"
 #include "tracer/recorder/layout.h"
 
-// A patched site. Its code lives until exec, even if the site is unmapped or restored.
+// The way from one site into the recorder. Its code lives until exec, even if the site is unmapped
+// or restored.
 struct stub {
     uint64_t call; // the address of the site's call instruction
-    uint64_t jump; // and of its long jump
+    uint64_t jump; // and of its long jump; 0 if only the tracer leads here
     const struct patch_site *site;
+    bool has_declined;
 };
 
 // Room for stubs, within a jump's reach of their sites.
@@ -66,9 +69,11 @@ struct thread_recorder {
     bool opened;       // the record there is thread->call, whose exit is still to come
     uint64_t start_ticks;
     uint32_t exit_at; // where in that record the exit will be
+    bool detoured;    // that call has been counted as stopped
     bool damaged;
     enum position found_at;
     bool may_have_faulted;
+    bool fault_pending; // the recorder's own, which another stop overtook
 
     // Syscall User Dispatch.
     bool dispatches; // its SIGSYS is ours
@@ -80,10 +85,19 @@ struct thread_recorder {
 
 enum preflight { PREFLIGHT_NOT_RUN, PREFLIGHT_PASSED, PREFLIGHT_FAILED };
 
+struct lookahead {
+    struct mappings mappings;
+    size_t next;
+    struct code_file *file; // that is being searched, and is open as `fd`
+    int fd;
+    bool done;
+};
+
 // Of the whole run.
 struct fast_path {
     struct buffer image; // the recorder and its configuration; built on first use
     struct code_file *files;
+    struct lookahead lookahead;
     struct thread **recording; // the threads that have a slot
     size_t recording_count;
     struct cursor *cursors;
@@ -94,4 +108,5 @@ struct fast_path {
     uint64_t drain_interval;
     uint64_t cold_stops, images;
     enum preflight preflight;
+    bool may_fault; // see faults.h
 };

@@ -1,26 +1,10 @@
-// Follows a capture plan. A bad pointer must not fault, so each page is first shown to the kernel.
+// Follows a capture plan.
 #include "tracer/recorder/recorder.h"
 
-#include <errno.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/uio.h>
 
-enum { KERNEL_SIGSET_SIZE = 8, NO_SUCH_MASK_OPERATION = -1 };
-
 typedef uint64_t __attribute__((aligned(1), may_alias)) loose_word;
-
-bool page_is_readable(struct writer *writer, uint64_t address) {
-    uint64_t page = page_of(address);
-    if (writer->readable_page == page + 1)
-        return true;
-    // The kernel reads the set before it rejects the operation.
-    if (!page || gate_call((uint64_t)NO_SUCH_MASK_OPERATION, address & ~UINT64_C(7), 0,
-                           KERNEL_SIGSET_SIZE, 0, SYS_rt_sigprocmask) != -EINVAL)
-        return false;
-    writer->readable_page = page + 1;
-    return true;
-}
 
 static uint64_t readable_length(struct writer *writer, uint64_t address, uint64_t length) {
     uint64_t done = 0;

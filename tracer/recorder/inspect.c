@@ -22,9 +22,12 @@ bool is_trace_file(int fd) {
             (CONFIG->trace_is_terminal && status.st_rdev == CONTROLLING_TERMINAL_DEVICE));
 }
 
-static int64_t read_link(int fd, char *into) {
-    char path[40] = "/proc/thread-self/fd/";
-    char *end = path + sizeof "/proc/thread-self/fd/";
+static int64_t read_link(const char *folder, int fd, char *into) {
+    char path[DESCRIPTOR_FOLDER_SIZE + sizeof "2147483647"];
+    char *end = path;
+    while (*folder && end < path + DESCRIPTOR_FOLDER_SIZE)
+        *end++ = *folder++;
+    end++;
     for (int rest = fd; rest >= 10; rest /= 10)
         end++;
     *end = '\0';
@@ -53,9 +56,10 @@ bool gather_facts(struct writer *writer, int fd) {
     struct descriptor_facts *facts = (struct descriptor_facts *)writer->at;
     struct stat status;
     status.st_mode = status.st_rdev = 0;
-    if (writer_room(writer) < sizeof *facts + PATH_MAX || describe(fd, &status))
+    const char *folder = writer->thread->descriptor_folder;
+    if (!*folder || writer_room(writer) < sizeof *facts + PATH_MAX || describe(fd, &status))
         return false;
-    int64_t length = read_link(fd, (char *)(facts + 1));
+    int64_t length = read_link(folder, fd, (char *)(facts + 1));
     if (length <= 0)
         return false;
     facts->device = status.st_rdev;

@@ -10,6 +10,8 @@
 #include "tracer/recorder/arch/x86_64/machine.h"
 #include "tracer/stack/rule.h"
 
+#include <signal.h>
+
 enum {
     RECORDER_PAGE = 4096,
     CACHE_LINE = 64,
@@ -18,6 +20,7 @@ enum {
     RULE_TABLE_SIZE = 8192,
     RULE_PROBE_LIMIT = 64,
     PATCHED_RANGE_LIMIT = 16,
+    DESCRIPTOR_FOLDER_SIZE = 24,
 };
 
 #define SCRIPT_BASE ((uint64_t)RECORDER_BASE + 0x1e00)
@@ -40,9 +43,10 @@ enum route_flag {
     ROUTE_STACK = 1 << 1,
     ROUTE_RESULT_FACTS = 1 << 2,
     ROUTE_FIRST_FACTS = 1 << 3,
-    ROUTE_WRITES = 1 << 4,     // to the descriptor in `written_arg`, which may be the trace's file
-    ROUTE_PROTECTS = 1 << 5,   // mprotect, which may open patched code for writing
-    ROUTE_TIMED_WAIT = 1 << 6, // fails with EINTR even for an ignored signal
+    ROUTE_WRITES = 1 << 4,      // to the descriptor in `written_arg`, which may be the trace's file
+    ROUTE_PROTECTS = 1 << 5,    // mprotect, which may open patched code for writing
+    ROUTE_TIMED_WAIT = 1 << 6,  // fails with EINTR even for an ignored signal
+    ROUTE_SETS_ACTION = 1 << 7, // rt_sigaction
 };
 
 struct route {
@@ -56,6 +60,7 @@ struct recorder_config {
     uint64_t trace_device, trace_inode; // the file that the trace text goes to
     bool trace_is_terminal;
     bool files, endpoints; // as in struct detail
+    bool omits_args;
     struct route routes[SYSCALL_NUMBER_LIMIT];
     _Alignas(struct capture_plan) char plans[]; // each cut short after its last step
 };
@@ -97,18 +102,29 @@ enum stop_reason {
     STOP_REASON_COUNT
 };
 
-// Followed by `depth` stack addresses, the entry's snapshot pieces, the exit's, and the facts.
+// Followed by the argument registers unless they are omitted, `depth` stack addresses, the entry's
+// snapshot pieces, the exit's, and the facts.
 struct record {
     uint64_t start, end; // ticks
     int64_t result;
     uint64_t address;
-    uint64_t args[SYSCALL_MAX_ARGS];
     uint16_t number;
     uint16_t depth;
     uint32_t entry_size;
     uint32_t exit_size;
     uint32_t facts_size;
 };
+
+static inline size_t record_stack_offset(bool omits_args) {
+    return sizeof(struct record) + (omits_args ? 0 : SYSCALL_MAX_ARGS * sizeof(uint64_t));
+}
+
+static inline bool is_fault_signal(int number) {
+    return number == SIGSEGV || number == SIGBUS;
+}
+
+// Whether the thread blocks SIGSEGV or SIGBUS.
+enum fault_mask { FAULTS_UNKNOWN, FAULTS_UNBLOCKED, FAULTS_BLOCKED };
 
 // Set in `progress` while the record there holds a call's entry but not yet its exit.
 #define PROGRESS_ENTERED UINT64_C(1)
@@ -119,21 +135,25 @@ struct recorder_thread {
     struct saved_registers saved;
     const struct capture_plan *plan; // of the call under way
     uint32_t declined;               // enum stop_reason
+    uint8_t fault_mask;              // enum fault_mask
 
     _Alignas(CACHE_LINE) uint64_t progress; // bytes of finished records, ever
+    uint64_t origin; // the progress at which the ring last started from its beginning
 
     // Written by the tracer.
     _Alignas(CACHE_LINE) uint64_t consumed;
-    uint64_t flushed;     // while `progress` equals this, no trace text waits to be written
-    uint8_t view_differs; // the thread's /proc and paths are not the tracer's
+    uint64_t flushed;  // while `progress` equals this, no trace text waits to be written
+    uint8_t may_fault; // see tracer/patch/faults.h
+    // "/proc/TID/fd/"; empty if the thread's /proc and paths are not the tracer's.
+    char descriptor_folder[DESCRIPTOR_FOLDER_SIZE];
 
     _Alignas(RECORDER_PAGE) uint32_t allowances[SYSCALL_NUMBER_LIMIT];
     // A record that starts near the end runs on past it instead of wrapping.
     _Alignas(RECORDER_PAGE) char ring[RING_SIZE + RECORD_MAX_SIZE];
 };
 
-static inline struct record *record_at(struct recorder_thread *thread, uint64_t position) {
-    return (struct record *)&thread->ring[position % RING_SIZE & ~UINT64_C(7)];
+static inline struct record *record_at(struct recorder_thread *thread, uint64_t past_origin) {
+    return (struct record *)&thread->ring[past_origin % RING_SIZE & ~UINT64_C(7)];
 }
 
 #define SAVED_AT(member, offset)                                                                   \

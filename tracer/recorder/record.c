@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 
 // Leaves room for most exits, so that a nearly full ring declines instead of trapping.
 enum { MIN_ROOM = 40 * 1024 };
@@ -31,21 +32,29 @@ static const struct capture_plan *choose_plan(const struct route *route, const u
     }
 }
 
+static uint64_t ring_used(const struct recorder_thread *thread, uint64_t position) {
+    return position - __atomic_load_n(&thread->consumed, __ATOMIC_ACQUIRE);
+}
+
 // 0 if the ring is full, or its counters are garbage.
-static size_t ring_room(const struct recorder_thread *thread, uint64_t position) {
-    uint64_t used = position - __atomic_load_n(&thread->consumed, __ATOMIC_ACQUIRE);
+static size_t ring_room(uint64_t used) {
     return used > RING_SIZE - MIN_ROOM ? 0 : MIN(RING_SIZE - used, RECORD_MAX_SIZE);
 }
 
 static bool write_entry(struct recorder_thread *thread, const struct route *route) {
     const struct saved_registers *saved = &thread->saved;
     uint64_t position = thread->progress;
-    size_t room = ring_room(thread, position);
+    uint64_t used = ring_used(thread, position);
+    size_t room = ring_room(used);
     if (UNLIKELY(!room))
         return decline(thread, STOP_RING_FULL);
+    // The first touch of a page costs more than the records that fill it.
+    if (!used)
+        thread->origin = position;
 
-    struct record *record = record_at(thread, position);
-    struct writer writer = {.at = (char *)(record + 1), .end = (char *)record + room};
+    struct record *record = record_at(thread, position - thread->origin);
+    char *stack = (char *)record + record_stack_offset(CONFIG->omits_args);
+    struct writer writer = {.at = stack, .end = (char *)record + room, .thread = thread};
     if (route->flags & ROUTE_STACK && !walk_stack(&writer, saved))
         return decline(thread, STOP_STACK);
     const char *pieces = writer.at;
@@ -53,10 +62,10 @@ static bool write_entry(struct recorder_thread *thread, const struct route *rout
         return decline(thread, STOP_ARGUMENTS);
 
     record->address = saved->resume;
-    for (size_t i = 0; i < SYSCALL_MAX_ARGS; i++)
-        record->args[i] = saved->args[i];
+    if (!CONFIG->omits_args)
+        __builtin_memcpy(record + 1, saved->args, sizeof saved->args);
     record->number = (uint16_t)saved->number;
-    record->depth = (uint16_t)((size_t)(pieces - (char *)(record + 1)) / sizeof(uint64_t));
+    record->depth = (uint16_t)((size_t)(pieces - stack) / sizeof(uint64_t));
     record->entry_size = (uint32_t)(writer.at - pieces);
     if (route->flags & ROUTE_RATIONED)
         thread->allowances[saved->number]--;
@@ -80,6 +89,8 @@ bool recorder_enter(struct recorder_thread *thread) {
             return decline(thread, STOP_INJECTION);
         if (route->flags & ROUTE_PROTECTS && unprotects_patches(saved->args))
             return decline(thread, STOP_SUPERVISED);
+        if (route->flags & ROUTE_SETS_ACTION && may_ignore_faults(thread))
+            return decline(thread, STOP_SUPERVISED);
         if (route->flags & ROUTE_WRITES && thread->progress != thread->flushed &&
             is_trace_file((int)saved->args[route->written_arg]))
             return decline(thread, STOP_ORDER);
@@ -101,29 +112,34 @@ bool recorder_exit(struct recorder_thread *thread) {
         return true;
     const struct saved_registers *saved = &thread->saved;
     uint64_t position = thread->progress - PROGRESS_ENTERED;
-    struct record *record = record_at(thread, position);
+    struct record *record = record_at(thread, position - thread->origin);
     record->end = read_ticks();
     record->result = saved->result;
 
     const struct route *route = &CONFIG->routes[saved->number % SYSCALL_NUMBER_LIMIT];
     if (UNLIKELY(saved->result == -EINTR) && route->flags & ROUTE_TIMED_WAIT)
         return false;
-    char *pieces = (char *)(record + 1) + record->depth * sizeof(uint64_t) + record->entry_size;
-    struct writer writer = {.at = pieces, .end = (char *)record + ring_room(thread, position)};
+    if (saved->number == SYS_rt_sigprocmask)
+        thread->fault_mask = FAULTS_UNKNOWN;
+    char *pieces = (char *)record + record_stack_offset(CONFIG->omits_args) +
+                   record->depth * sizeof(uint64_t) + record->entry_size;
+    struct writer writer = {.at = pieces,
+                            .end = (char *)record + ring_room(ring_used(thread, position)),
+                            .thread = thread};
     if (UNLIKELY(writer.at > writer.end))
         return false;
     if (thread->plan->step_count && !copy_arguments(&writer, thread->plan, saved, true))
         return false;
     const char *facts = writer.at;
     int fd = changed_descriptor(thread, route);
-    if (fd >= 0 && (thread->view_differs || !gather_facts(&writer, fd)))
+    if (fd >= 0 && !gather_facts(&writer, fd))
         return false;
 
     record->exit_size = (uint32_t)(facts - pieces);
     record->facts_size = (uint32_t)(writer.at - facts);
     position += (uint64_t)(writer.at - (char *)record);
     // The tracer's CPU holds these lines from its last pass.
-    __builtin_prefetch((char *)record_at(thread, position) + 4 * CACHE_LINE, 1);
+    __builtin_prefetch((char *)record_at(thread, position - thread->origin) + 4 * CACHE_LINE, 1);
     __atomic_store_n(&thread->progress, position, __ATOMIC_RELEASE);
     return true;
 }

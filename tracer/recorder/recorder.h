@@ -15,15 +15,27 @@ bool recorder_exit(struct recorder_thread *thread);
 struct writer {
     char *at;
     char *end;
-    uint64_t readable_page; // the last page found readable, plus one
+    struct recorder_thread *thread;
+    uint64_t readable_page; // the last page found readable
 };
 
 static inline size_t writer_room(const struct writer *writer) {
     return (size_t)(writer->end - writer->at);
 }
 
-// Whether the page that holds `address` can be read without a fault.
-bool page_is_readable(struct writer *writer, uint64_t address);
+bool probe_page(struct writer *writer, uint64_t address);
+
+static inline bool faults_are_harmless(const struct recorder_thread *thread) {
+    return thread->may_fault && thread->fault_mask == FAULTS_UNBLOCKED;
+}
+
+// Whether the page that holds `address` can be read without harm to the program.
+static inline bool page_is_readable(struct writer *writer, uint64_t address) {
+    return page_of(address) && (faults_are_harmless(writer->thread) || probe_page(writer, address));
+}
+
+// Whether this rt_sigaction would ignore SIGSEGV or SIGBUS, or cannot be shown not to.
+bool may_ignore_faults(struct recorder_thread *thread);
 
 // Each of these returns false if it could not do all of its job.
 bool copy_arguments(struct writer *writer, const struct capture_plan *plan,

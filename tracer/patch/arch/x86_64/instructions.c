@@ -237,16 +237,21 @@ bool instructions_select_call(const uint8_t *const *starts, size_t count, int32_
 }
 
 // A fault in a stub is delivered at the original instruction, so memory operands can move.
-static bool is_movable_operand(const ZydisDecodedOperand *operand) {
-    if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
-        return ZydisRegisterGetClass(operand->mem.base) != ZYDIS_REGCLASS_IP;
+static bool is_movable_operand(const struct operation *operation, size_t index,
+                               uint8_t *distance_at) {
+    const ZydisDecodedOperand *operand = &operation->operands[index];
+    if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY) {
+        if (operand->mem.base == ZYDIS_REGISTER_RIP)
+            *distance_at = operation->instruction.raw.disp.offset;
+        return operand->mem.base != ZYDIS_REGISTER_EIP;
+    }
     return operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE ||
            whole_register(operand) != ZYDIS_REGISTER_NONE ||
            (operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
             ZydisRegisterGetClass(operand->reg.value) == ZYDIS_REGCLASS_XMM);
 }
 
-static bool is_movable(const uint8_t *bytes) {
+static bool is_movable(const uint8_t *bytes, uint8_t *distance_at) {
     if (*bytes == MOV_TO_EAX)
         return true;
     struct operation operation;
@@ -265,16 +270,18 @@ static bool is_movable(const uint8_t *bytes) {
     case ZYDIS_MNEMONIC_AND:
     case ZYDIS_MNEMONIC_OR:
     case ZYDIS_MNEMONIC_XOR:
-        return is_movable_operand(&operation.operands[0]) &&
-               is_movable_operand(&operation.operands[1]);
+        return is_movable_operand(&operation, 0, distance_at) &&
+               is_movable_operand(&operation, 1, distance_at);
     default:
         return false;
     }
 }
 
-const uint8_t *instructions_find_movable(const uint8_t *const *starts, size_t count) {
+// An instruction that counts from its own address has room for a jump, so it ends the search.
+const uint8_t *instructions_find_movable(const uint8_t *const *starts, size_t count,
+                                         uint8_t *distance_at) {
     for (size_t i = count; i-- > 0;) {
-        if (starts[count] - starts[i] > PATCH_MAX_MOVED || !is_movable(starts[i]))
+        if (starts[count] - starts[i] > PATCH_MAX_MOVED || !is_movable(starts[i], distance_at))
             break;
         if (starts[i + 1] - starts[i] >= PATCH_JUMP_SIZE)
             return starts[i];

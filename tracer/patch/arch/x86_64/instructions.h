@@ -34,4 +34,6 @@ struct instruction instruction_decode(const uint8_t *bytes);
 // False if they do not load the call's number. It may be PATCH_UNKNOWN_NUMBER if they do.
 bool instructions_select_call(const uint8_t *const *starts, size_t count, int32_t *number);
 // The last that has room for a jump and can be moved with all that follow it; NULL if none.
-const uint8_t *instructions_find_movable(const uint8_t *const *starts, size_t count);
+// Sets `distance_at` as in struct patch_site.
+const uint8_t *instructions_find_movable(const uint8_t *const *starts, size_t count,
+                                         uint8_t *distance_at);

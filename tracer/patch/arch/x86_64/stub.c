@@ -2,6 +2,8 @@
 
 #include "tracer/arch/x86_64/registers.h"
 
+#include <stdlib.h>
+
 enum { JMP_SHORT = 0xeb, INT3 = 0xcc };
 static const uint8_t CALL_INSTRUCTION[CALL_INSTRUCTION_SIZE] = {0x0f, 0x05};
 
@@ -16,12 +18,29 @@ static size_t put_relative(uint8_t *code, uint64_t address, const char *opcode, 
     return length;
 }
 
+// From the moved instructions' copy, to what the first of them points at.
+static int64_t moved_distance(const struct patch_site *site, uint64_t call, uint64_t stub) {
+    int32_t distance;
+    memcpy(&distance, site->moved + site->distance_at, sizeof distance);
+    return distance + (int64_t)(call - (stub + STUB_ENTER));
+}
+
+bool stub_reaches(const struct stub_pool *pool, const struct patch_site *site, uint64_t call) {
+    return !site->distance_at ||
+           llabs(moved_distance(site, call, pool->base)) < (int64_t)JUMP_REACH;
+}
+
 void stub_encode(uint8_t code[STUB_SIZE], const struct stub_pool *pool, size_t index) {
     const struct stub *stub = &pool->stubs[index];
     const uint64_t base = stub_address(pool, index);
     const uint64_t resume = stub->call + CALL_INSTRUCTION_SIZE;
     memset(code, INT3, STUB_SIZE);
-    memcpy(code + STUB_ENTER - stub->site->moved_size, stub->site->moved, stub->site->moved_size);
+    uint8_t *moved = code + STUB_ENTER - stub->site->moved_size;
+    memcpy(moved, stub->site->moved, stub->site->moved_size);
+    if (stub->site->distance_at) {
+        int32_t distance = (int32_t)moved_distance(stub->site, stub->call, base);
+        memcpy(moved + stub->site->distance_at, &distance, sizeof distance);
+    }
     size_t at = STUB_ENTER;
     at += put_relative(code + at, base + at, "\x4c\x8d\x1d", base + STUB_CALL); // lea, to %r11
     at += put_relative(code + at, base + at, "\xff\x25", pool->base);           // jmp *

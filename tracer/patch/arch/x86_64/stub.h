@@ -21,6 +21,8 @@ static inline uint64_t stub_address(const struct stub_pool *pool, size_t index) 
     return pool->base + (index + 1) * STUB_SIZE;
 }
 
+// Whether the instructions that the site moves can reach their operands from this pool.
+bool stub_reaches(const struct stub_pool *pool, const struct patch_site *site, uint64_t call);
 void stub_encode(uint8_t code[STUB_SIZE], const struct stub_pool *pool, size_t index);
 
 // These work on a copy of the page that holds the site.

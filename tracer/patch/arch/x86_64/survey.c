@@ -259,7 +259,8 @@ static void add_call(struct survey *survey, const struct listing *listing, ptrdi
     // Data can follow a return, even inside a function.
     if (!instructions_select_call(starts, count, &call.site.number) && !reached)
         return;
-    const uint8_t *moved = instructions_find_movable(starts, count);
+    uint8_t distance_at = 0;
+    const uint8_t *moved = instructions_find_movable(starts, count, &distance_at);
     if (moved) {
         ptrdiff_t from = moved - listing->bytes;
         call.divertible = true;
@@ -267,6 +268,7 @@ static void add_call(struct survey *survey, const struct listing *listing, ptrdi
         call.site.form = PATCH_EARLIER_INSTRUCTION;
         call.site.jump_offset = listing->offset + (uint64_t)from;
         call.site.moved_size = (uint8_t)(at - from);
+        call.site.distance_at = distance_at;
         memcpy(call.site.moved, moved, call.site.moved_size);
         memcpy(call.site.original, moved, PATCH_JUMP_SIZE);
     }

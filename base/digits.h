@@ -21,7 +21,8 @@ static inline uint64_t eight_digits(uint32_t number) {
 
 // The last `count` of them, from 1 to 8.
 static inline char *put_last_digits(char *at, uint64_t digits, unsigned count) {
-    uint64_t text = htole64((digits | UINT64_C(0x3030303030303030)) >> (64 - 8 * count));
+    unsigned skipped = (8 - count) % 8;
+    uint64_t text = htole64((digits | UINT64_C(0x3030303030303030)) >> 8 * skipped);
     memcpy(at, &text, sizeof text);
     return at + count;
 }

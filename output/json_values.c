@@ -100,7 +100,7 @@ static void spell_flags(struct buffer *out, const struct value *value, UNUSED ui
     close_list_in_object(&json);
 }
 
-static void write_flags(struct json_writer *json, const struct value *value) {
+static NEVER_INLINE void write_flags(struct json_writer *json, const struct value *value) {
     static struct flag_cache cache;
     json_commit(json, json_place(json, NULL, 0));
     flag_cache_append(&cache, spell_flags, json->out, value, 0);

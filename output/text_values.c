@@ -233,7 +233,7 @@ static NEVER_INLINE void write_named(struct text_writer *writer, const struct va
         at = mempcpy(put_mark(at, &group->next), value->name, length);
         *at++ = group->kind == VALUE_NOTE ? ' ' : '=';
         buffer_commit(writer->out, at);
-        group->next.length = 0;
+        group->next = notations[group->kind].nothing; // whole, for it is about to be read whole
     }
     writers[value->kind](writer, value);
 }

@@ -73,6 +73,7 @@ check_exec_from_thread() {
 @test "a change of ABI is announced, unless -q" {
     same "$(traced -e getpid,chdir -- int80 chdir:/ | grep Process)" \
         "$(lines '[ Process PID=N runs in 32 bit mode. ]' '[ Process PID=N runs in 64 bit mode. ]')"
+    same "$(traced -c -e getpid,chdir -- int80 chdir:/ | grep -c Process)" 2
     same "$(traced -q -e getpid -- int80 | grep -c Process)" 0
 }
 

@@ -185,7 +185,7 @@ GROUPS = {
     "large": {
         "python": python(160, CALL_HEAVY),
         "node": node(240, CALL_HEAVY),
-        "go": go(800, CALL_HEAVY),
+        "go": go(1200, CALL_HEAVY),
         "musl": musl(70_000, CALL_HEAVY),
         "git": git(1000, CALL_HEAVY),
         "server": server(8000, CALL_HEAVY),

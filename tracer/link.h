@@ -1,7 +1,7 @@
 // What the front process and the tracer share. Each wakes the other with SIGCHLD.
 #pragma once
 
-#include "base/common.h"
+#include "tracer/signals.h"
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -18,10 +18,6 @@ struct link {
     _Atomic bool decided;
     int verdict;
 };
-
-static inline uint64_t signal_bit(int number) {
-    return UINT64_C(1) << (number - 1);
-}
 
 // The signals that both processes block, and take when it suits them.
 void link_signals(sigset_t *set);

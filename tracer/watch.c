@@ -59,7 +59,6 @@ static const struct stop_rule RULES[] = {
     WHEN_HAS(unshare, FOR_PATCHING | FOR_FILES, 0, CLONE_NEWNS),
     ALWAYS(unshare, FOR_NAMESPACES),
     ALWAYS(setns, FOR_NAMESPACES),
-    ALWAYS(rt_sigprocmask, FOR_DISPATCH),
     WHEN_IS(rt_sigaction, FOR_DISPATCH, 0, SIGSYS),
     WHEN_IS(ioctl, FOR_PATCHING | FOR_FAULTS, 1, UFFDIO_API),
     ARCH_STOP_RULES,

@@ -3,6 +3,7 @@
 #include "tracer/arch/x86_64/registers.h"
 #include "tracer/memory.h"
 #include "tracer/patch/image.h"
+#include "tracer/patch/slots.h"
 #include "tracer/threads.h"
 
 #include <errno.h>
@@ -87,6 +88,18 @@ static uint64_t read_mask(const struct thread *thread) {
     return mask;
 }
 
+// The recorder changes the mask without a stop.
+static void follow_recorder(struct thread *thread) {
+    if (thread->recorder.armed && thread->recorder.has_slot)
+        thread->recorder.sigsys_blocked = slot_of(thread)->blocks_sigsys;
+}
+
+// Then it may have been taken out before it could note the new mask.
+static bool was_changing_mask(const struct thread *thread) {
+    return thread->recorder.found_at == POSITION_AFTER_GATE &&
+           slot_of(thread)->saved.number == SYS_rt_sigprocmask;
+}
+
 bool dispatch_prepare(struct thread *thread, int signal) {
     struct thread_recorder *recorder = &thread->recorder;
     // A handler runs with a mask of its own, which we see at its first call.
@@ -94,9 +107,14 @@ bool dispatch_prepare(struct thread *thread, int signal) {
     bool safe = thread->supervision == SUPERVISE_DISPATCH && recorder->has_slot &&
                 !recorder->must_step && !recorder->paused && !recorder->barred &&
                 !recorder->damaged && !thread->stop.active && recorder->sigsys != SIGSYS_IGNORED;
-    if (safe && !recorder->armed)
+    follow_recorder(thread);
+    if (safe && (!recorder->armed || was_changing_mask(thread)))
         recorder->sigsys_blocked = read_mask(thread) & signal_bit(SIGSYS);
     safe &= recorder->sigsys == SIGSYS_DEFAULT || !recorder->sigsys_blocked;
+    if (safe) {
+        slot_of(thread)->blocks_sigsys = recorder->sigsys_blocked;
+        slot_of(thread)->catches_sigsys = recorder->sigsys == SIGSYS_CAUGHT;
+    }
     if (safe != recorder->armed)
         set_armed(thread, safe);
     return recorder->armed;
@@ -106,6 +124,7 @@ bool dispatch_take_signal(struct thread *thread, const siginfo_t *info) {
     struct thread_recorder *recorder = &thread->recorder;
     if (!recorder->dispatches || info->si_signo != SIGSYS || info->si_code != SIGSYS_FROM_DISPATCH)
         return false;
+    follow_recorder(thread);
     if (recorder->sigsys_blocked) { // the kernel has unblocked it
         uint64_t mask = read_mask(thread) | signal_bit(SIGSYS);
         ptrace(PTRACE_SETSIGMASK, thread->task.tid, sizeof mask, &mask);

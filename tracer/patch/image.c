@@ -72,6 +72,7 @@ const struct buffer *image_get(struct tracer *tracer) {
         .files = tracer->config->detail.files,
         .endpoints = tracer->config->detail.endpoints,
         .omits_args = tracer->config->only_counts,
+        .dispatches = !tracer->has_filter,
     };
     AUTO_BUFFER struct buffer plans = {0};
     for (uint64_t number = 0; number < SYSCALL_NUMBER_LIMIT; number++) {

@@ -29,6 +29,7 @@ bool slot_acquire(struct thread *thread) {
     slot->declined = STOP_COLD;
     slot->may_fault = thread->tracer->fast.may_fault;
     slot->fault_mask = FAULTS_UNKNOWN;
+    slot->catches_sigsys = false;
     // The kernel finds this a quarter sooner than /proc/thread-self/fd/.
     snprintf(slot->descriptor_folder, thread->view_differs ? 1 : sizeof slot->descriptor_folder,
              "/proc/%d/fd/", thread->task.tid);

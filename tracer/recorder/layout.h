@@ -8,9 +8,8 @@
 #include "syscalls/capture_plan.h"
 #include "syscalls/syscall.h"
 #include "tracer/recorder/arch/x86_64/machine.h"
+#include "tracer/signals.h"
 #include "tracer/stack/rule.h"
-
-#include <signal.h>
 
 enum {
     RECORDER_PAGE = 4096,
@@ -61,6 +60,7 @@ struct recorder_config {
     bool trace_is_terminal;
     bool files, endpoints; // as in struct detail
     bool omits_args;
+    bool dispatches; // Syscall User Dispatch stands in for the filter
     struct route routes[SYSCALL_NUMBER_LIMIT];
     _Alignas(struct capture_plan) char plans[]; // each cut short after its last step
 };
@@ -119,10 +119,6 @@ static inline size_t record_stack_offset(bool omits_args) {
     return sizeof(struct record) + (omits_args ? 0 : SYSCALL_MAX_ARGS * sizeof(uint64_t));
 }
 
-static inline bool is_fault_signal(int number) {
-    return number == SIGSEGV || number == SIGBUS;
-}
-
 // Whether the thread blocks SIGSEGV or SIGBUS.
 enum fault_mask { FAULTS_UNKNOWN, FAULTS_UNBLOCKED, FAULTS_BLOCKED };
 
@@ -136,14 +132,16 @@ struct recorder_thread {
     const struct capture_plan *plan; // of the call under way
     uint32_t declined;               // enum stop_reason
     uint8_t fault_mask;              // enum fault_mask
+    uint8_t blocks_sigsys;           // kept up to date under dispatch
 
     _Alignas(CACHE_LINE) uint64_t progress; // bytes of finished records, ever
     uint64_t origin; // the progress at which the ring last started from its beginning
 
     // Written by the tracer.
     _Alignas(CACHE_LINE) uint64_t consumed;
-    uint64_t flushed;  // while `progress` equals this, no trace text waits to be written
-    uint8_t may_fault; // see tracer/patch/faults.h
+    uint64_t flushed;       // while `progress` equals this, no trace text waits to be written
+    uint8_t catches_sigsys; // under dispatch, which the tracer must then disarm if it is blocked
+    uint8_t may_fault;      // see tracer/patch/faults.h
     // "/proc/TID/fd/"; empty if the thread's /proc and paths are not the tracer's.
     char descriptor_folder[DESCRIPTOR_FOLDER_SIZE];
 

@@ -1,4 +1,5 @@
-// Keeps a bad pointer from harming the program; see tracer/patch/faults.h.
+// Keeps the signals that the kernel forces on a thread from changing its signal state: faults (see
+// tracer/patch/faults.h) and dispatch's SIGSYS.
 #include "tracer/recorder/recorder.h"
 
 #include <errno.h>
@@ -7,17 +8,24 @@
 
 enum { KERNEL_SIGSET_SIZE = 8, NO_SUCH_MASK_OPERATION = -1 };
 
-static enum fault_mask read_fault_mask(void) {
-    const uint64_t faults = 1U << (SIGSEGV - 1) | 1U << (SIGBUS - 1);
+static void read_mask(struct recorder_thread *thread) {
+    const uint64_t faults = signal_bit(SIGSEGV) | signal_bit(SIGBUS);
     uint64_t blocked = faults;
     gate_call(SIG_BLOCK, 0, (uint64_t)&blocked, KERNEL_SIGSET_SIZE, 0, SYS_rt_sigprocmask);
-    return blocked & faults ? FAULTS_BLOCKED : FAULTS_UNBLOCKED;
+    thread->fault_mask = blocked & faults ? FAULTS_BLOCKED : FAULTS_UNBLOCKED;
+    thread->blocks_sigsys = (blocked & signal_bit(SIGSYS)) != 0;
+}
+
+void note_new_mask(struct recorder_thread *thread) {
+    thread->fault_mask = FAULTS_UNKNOWN;
+    if (CONFIG->dispatches)
+        read_mask(thread);
 }
 
 bool probe_page(struct writer *writer, uint64_t address) {
     struct recorder_thread *thread = writer->thread;
     if (thread->may_fault && thread->fault_mask == FAULTS_UNKNOWN)
-        thread->fault_mask = read_fault_mask();
+        read_mask(thread);
     if (faults_are_harmless(thread) || writer->readable_page == page_of(address))
         return true;
     // The kernel reads the set before it rejects the operation.

@@ -74,12 +74,16 @@ static bool write_entry(struct recorder_thread *thread, const struct route *rout
     return true;
 }
 
+static bool sets_mask(const struct saved_registers *saved) {
+    return UNLIKELY(saved->number == SYS_rt_sigprocmask) && saved->args[1];
+}
+
 bool recorder_enter(struct recorder_thread *thread) {
     const struct saved_registers *saved = &thread->saved;
     if (UNLIKELY(saved->number >= SYSCALL_NUMBER_LIMIT))
         return decline(thread, STOP_SUPERVISED);
     const struct route *route = &CONFIG->routes[saved->number];
-    if (route->action == ROUTE_DECLINE)
+    if (route->action == ROUTE_DECLINE || (sets_mask(saved) && thread->catches_sigsys))
         return decline(thread, STOP_SUPERVISED);
     thread->plan = choose_plan(route, saved->args);
     if (UNLIKELY(thread->plan->needs_tracer))
@@ -108,9 +112,11 @@ static int changed_descriptor(const struct recorder_thread *thread, const struct
 }
 
 bool recorder_exit(struct recorder_thread *thread) {
+    const struct saved_registers *saved = &thread->saved;
+    if (sets_mask(saved))
+        note_new_mask(thread);
     if (!(thread->progress & PROGRESS_ENTERED))
         return true;
-    const struct saved_registers *saved = &thread->saved;
     uint64_t position = thread->progress - PROGRESS_ENTERED;
     struct record *record = record_at(thread, position - thread->origin);
     record->end = read_ticks();
@@ -119,8 +125,6 @@ bool recorder_exit(struct recorder_thread *thread) {
     const struct route *route = &CONFIG->routes[saved->number % SYSCALL_NUMBER_LIMIT];
     if (UNLIKELY(saved->result == -EINTR) && route->flags & ROUTE_TIMED_WAIT)
         return false;
-    if (saved->number == SYS_rt_sigprocmask)
-        thread->fault_mask = FAULTS_UNKNOWN;
     char *pieces = (char *)record + record_stack_offset(CONFIG->omits_args) +
                    record->depth * sizeof(uint64_t) + record->entry_size;
     struct writer writer = {.at = pieces,

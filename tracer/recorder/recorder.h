@@ -34,6 +34,7 @@ static inline bool page_is_readable(struct writer *writer, uint64_t address) {
     return page_of(address) && (faults_are_harmless(writer->thread) || probe_page(writer, address));
 }
 
+void note_new_mask(struct recorder_thread *thread);
 // Whether this rt_sigaction would ignore SIGSEGV or SIGBUS, or cannot be shown not to.
 bool may_ignore_faults(struct recorder_thread *thread);
 

@@ -73,6 +73,7 @@ CALL_HEAVY = {name: Bar(gain=25) for name in ANY} | {
     "summary": Bar(gain=50),
     "attach": Bar(gain=1.5),
 }
+IDLE_BAR = 0.01  # of one CPU
 FORK_HEAVY = ANY | {"summary": Bar(gain=2)}
 USUAL = {"summary": Bar(1.5, 50), "trace": Bar(2.5, 25), "rare": Bar(1.15), "by-file": Bar(2.5, 25)}
 NOTHING_BUT_CALLS = USUAL | {"summary": Bar(2, 50), "trace": Bar(4, 25), "rare": Bar(1.4)}

@@ -18,14 +18,16 @@ from pathlib import Path
 from statistics import median
 from typing import Iterator, Optional
 
-from matrix import GROUPS, MODES, SURROUNDINGS, WORKLOADS, Bar, Mode, Workload
-from timing import CellFailed, Launch, count_calls, run
+from matrix import GROUPS, IDLE_BAR, MODES, SURROUNDINGS, WORKLOADS, Bar, Mode, Workload
+from timing import CellFailed, Launch, count_calls, idle_share, run
 
 STRACE_BUDGET_S = 1.0  # strace is run again only until it has had this long
+STACKS_LIMIT_S = 20.0  # strace -k can take minutes, so it is stopped here
 ROW = "{:<11} {:<8} {:>9} {:>9} {:>9} {:>9} {:>7} {:>8} {:>7} {:>9}  {}"
 HEADINGS = "workload mode calls untraced trapline strace ratio strace gain peak-MiB bars"
 LEGEND = """Times are medians in ms. ratio: trapline's time over the untraced time, then strace's.
-gain: the time that strace adds over the time that trapline adds. peak-MiB: trapline/strace."""
+gain: the time that strace adds over the time that trapline adds. peak-MiB: trapline/strace.
+">" marks a lower bound: strace was stopped before it had finished."""
 COUNTER = "tracepoint:raw_syscalls:sys_enter /pid == cpid/ { @[args->id] = count(); }"
 
 
@@ -37,6 +39,10 @@ class Reference:
     peak_mib: float
     times: list[float] = field(default_factory=list)
 
+    @property
+    def cut_short(self) -> bool:
+        return STACKS_LIMIT_S in self.times
+
 
 @dataclass(frozen=True)
 class Result:
@@ -45,6 +51,7 @@ class Result:
     trapline: float
     strace: Optional[float]
     peak_mib: list[float]  # trapline's, then strace's if it ran
+    cut_short: bool
 
     @property
     def ratio(self) -> float:
@@ -75,8 +82,10 @@ class Bench:
         return self.launch(self.options.trapline, mode.trapline, mode)
 
     def theirs(self, mode: Mode) -> Launch:
-        strace = self.options.stack_strace if "-k" in mode.strace else self.options.strace
-        return self.launch(strace, mode.strace, mode)
+        if "-k" not in mode.strace:
+            return self.launch(self.options.strace, mode.strace, mode)
+        launch = self.launch(self.options.stack_strace, mode.strace, mode)
+        return replace(launch, limit_s=STACKS_LIMIT_S)
 
     def reference(self, mode: Mode) -> Optional[Reference]:
         if self.workload.known_counts:
@@ -93,6 +102,8 @@ class Bench:
         """Compares the log that trapline has just written."""
         ours = count_calls(Path("log"))
         reference = self.reference(mode)
+        if reference and reference.cut_short:
+            reference = self.reference(MODES["trace"])
         wanted = reference.counts if reference else Counter(self.workload.known_counts)
         names = self.workload.steady or [*wanted, *(ours if reference else [])]
         wrong = {f"{ours[n]} {n}, not {wanted[n]}" for n in names if ours[n] != wanted[n]}
@@ -121,6 +132,7 @@ class Bench:
             trapline=median(untraced) + median(b - a for a, b in zip(untraced, traced)),
             strace=median(reference.times) if reference else None,
             peak_mib=[peak_kib / 1024, *([reference.peak_mib] if reference else [])],
+            cut_short=bool(reference and reference.cut_short),
         )
 
     def kernel_tools(self) -> str:
@@ -150,14 +162,15 @@ def verdicts(result: Result, bar: Bar, gain_limit: float) -> Iterator[tuple[str,
 
 def columns(result: Result, bar: Bar, gain_limit: float) -> list[str]:
     judged = verdicts(result, bar, gain_limit)
+    bound = ">" if result.cut_short else ""
     return [
         str(result.calls),
         f"{result.untraced * 1000:.2f}",
         f"{result.trapline * 1000:.2f}",
-        f"{result.strace * 1000:.2f}" if result.strace else "-",
+        f"{bound}{result.strace * 1000:.2f}" if result.strace else "-",
         f"{result.ratio:.2f}x",
-        f"{result.strace / result.untraced:.2f}x" if result.strace else "-",
-        f"{result.gain:.1f}" if result.gain is not None else "-",
+        f"{bound}{result.strace / result.untraced:.2f}x" if result.strace else "-",
+        f"{bound}{result.gain:.1f}" if result.gain is not None else "-",
         "/".join(f"{peak:.1f}" for peak in result.peak_mib),
         ", ".join(f"{text} {'met' if met else 'MISSED'}" for text, met in judged),
     ]
@@ -182,7 +195,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--trapline", type=program, default="build/trapline")
     parser.add_argument("--strace", type=program, default="strace")
     parser.add_argument("--stack-strace", type=program, default="strace", help="one that has -k")
-    parser.add_argument("-w", "--workload", action="append", choices=[*GROUPS, *WORKLOADS])
+    parser.add_argument("-w", "--workload", action="append", choices=[*GROUPS, *WORKLOADS, "idle"])
     parser.add_argument("-m", "--mode", action="append", choices=[*MODES, "kernel-tools"])
     parser.add_argument("--under", choices=SURROUNDINGS, default="plain")
     parser.add_argument("--runs", type=int, help="timed runs in each cell")
@@ -205,6 +218,15 @@ def bench_workload(name: str, options: argparse.Namespace) -> bool:
     return succeeded
 
 
+def bench_idle(options: argparse.Namespace) -> None:
+    with prepared(WORKLOADS["true"]):
+        launch = Launch(SURROUNDINGS[options.under][0], [options.trapline, "-o", "log"])
+        for threads in 1, 1000:
+            share = idle_share(launch, threads)
+            verdict = "met" if share < IDLE_BAR else "MISSED"
+            print(f"idle-{threads:<6} {share:.2%} of a CPU, < {IDLE_BAR:.0%} {verdict}", flush=True)
+
+
 def main() -> int:
     options = parse_options()
     build = Path(options.trapline).parent
@@ -217,6 +239,9 @@ def main() -> int:
     print(LEGEND, ROW.format(*HEADINGS.split()), sep="\n\n", flush=True)
     succeeded = True
     for choice in options.workload or ["core"]:
+        if choice == "idle":
+            bench_idle(options)
+            continue
         for name in GROUPS.get(choice) or [choice]:
             with prepared(WORKLOADS[name]):
                 succeeded &= bench_workload(name, options)

@@ -1,7 +1,9 @@
 """Runs one workload once, and reads what a tracer counted."""
 import contextlib
+import math
 import os
 import re
+import signal
 import subprocess
 import time
 from collections import Counter
@@ -14,6 +16,8 @@ WATCH_PERIOD_S = 0.02
 SUMMARY_ROW = re.compile(rb" *[\d.]+ +[\d.]+ +\d+ +(\d+) +(?:\d+ +)?(\w+)$")
 CALL_START = re.compile(rb"(?:\d+ +|\[pid +\d+\] )?(?:[\d:.]+ )?(\w+)\(")
 JSON_CALL = re.compile(rb'\{"type": ?"syscall".*?"name": ?"(\w+)"')
+SLEEPERS = """import threading, time
+for _ in range(%d): threading.Thread(target=time.sleep, args=[5.5]).start()"""
 
 
 class CellFailed(Exception):
@@ -25,6 +29,7 @@ class Launch:
     surroundings: list[str]
     tracer: list[str]  # empty for an untraced run
     attaches: bool = False
+    limit_s: float = math.inf  # a watched run is cut short after this long
 
 
 def count_calls(log: Path) -> Counter[str]:
@@ -52,6 +57,16 @@ def tracer_peak_kib(pid: int, binary: str) -> int:
             for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
                 peak = max(peak, tracer_peak_kib(int(child), binary))
     return peak
+
+
+def kill_tree(pid: int) -> None:
+    children = []
+    with contextlib.suppress(OSError):
+        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+            children += listing.read_text().split()
+        os.kill(pid, signal.SIGKILL)
+    for child in children:
+        kill_tree(int(child))
 
 
 def start(command: list[str], stdin: int = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
@@ -93,7 +108,27 @@ def run(workload: Workload, launch: Launch, watch: bool = False) -> tuple[float,
     child = start(launch.surroundings + launch.tracer + workload.command)
     while watch and child.poll() is None:
         peak = max(peak, tracer_peak_kib(child.pid, launch.tracer[0]))
+        if time.perf_counter() - began > launch.limit_s:
+            kill_tree(child.pid)
+            child.wait()
+            return launch.limit_s, peak
         # Short runs need a close watch, and long ones must not be slowed by it.
         time.sleep(min(WATCH_PERIOD_S, (time.perf_counter() - began) / 50))
     check_status(child)
     return time.perf_counter() - began, peak
+
+
+def idle_share(launch: Launch, threads: int) -> float:
+    """The share of one CPU that trapline uses while that many threads sleep."""
+    front = start([*launch.surroundings, *launch.tracer, "/usr/bin/python3", "-c", SLEEPERS % threads])
+    time.sleep(2)
+    tracer = Path(f"/proc/{front.pid}/task/{front.pid}/children").read_text().split()[0]
+
+    def cpu_ns() -> int:
+        return sum(int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) for pid in (front.pid, tracer))
+
+    before, began = cpu_ns(), time.perf_counter_ns()
+    time.sleep(3)
+    share = (cpu_ns() - before) / (time.perf_counter_ns() - began)
+    check_status(front)
+    return share

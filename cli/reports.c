@@ -14,8 +14,7 @@ static int print_reports(void *context, const struct run_end *end, int status) {
     const struct reports *reports = context;
     struct writer writer = {.fd = reports->destination.fd, .name = reports->destination.name};
     // If the trace could not be written, the user has been told.
-    struct sink *text = reports->items[0].sink;
-    writer.failed = !text->flush(text);
+    writer.failed = !sink_flush(reports->items[0].sink);
     for (const struct report *report = reports->items; report < reports->items + reports->count;
          report++)
         if (report->print)

@@ -52,8 +52,7 @@ static int finish(void *context, const struct run_end *end, int status) {
     const struct running *running = context;
     const struct observer *observer = running->observer;
     struct sink *sink = running->sink;
-    if (sink->flush)
-        sink->flush(sink); // reports come after the trace
+    sink_flush(sink); // reports come after the trace
     if (end && observer->conclude)
         status = observer->conclude(observer->context, end, status);
     if (end && running->injector && !report_idle_rules(running->settings, running->injector))

@@ -66,8 +66,7 @@ static void print_interval(void *context, const struct interval *interval) {
     if (interval->is_last && self->drawn && !groups_count(interval->groups))
         return;
     struct buffer *out = &self->intervals.buffer;
-    struct sink *trace = self->reports->items[0].sink;
-    trace->flush(trace);
+    sink_flush(self->reports->items[0].sink);
     if (settings->json) {
         interval_write(out, interval, settings->summary.rows.order);
     } else {

@@ -20,8 +20,7 @@ static bool fanout_flush(struct sink *sink) {
     struct fanout *fanout = CONTAINER_OF(sink, struct fanout, sink);
     bool go_on = true;
     for (size_t i = 0; i < fanout->count; i++)
-        if (fanout->sinks[i]->flush)
-            go_on &= fanout->sinks[i]->flush(fanout->sinks[i]);
+        go_on &= sink_flush(fanout->sinks[i]);
     return go_on;
 }
 

@@ -75,8 +75,7 @@ static void selector_consume(struct sink *sink, const struct event *event) {
 
 static bool selector_flush(struct sink *sink) {
     struct selector *selector = CONTAINER_OF(sink, struct selector, sink);
-    struct sink *next = selector->next;
-    return (!next->flush || next->flush(next)) && selector->calls_left;
+    return sink_flush(selector->next) && selector->calls_left;
 }
 
 static bool selector_close(struct sink *sink) {

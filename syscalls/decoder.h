@@ -40,13 +40,19 @@ const char *fetch_returned(struct decoder *decoder, uint64_t address, size_t siz
 uint64_t fetch_anchor(const struct decoder *decoder, uint64_t past_stack_pointer);
 
 static inline uint64_t load(const char *data, size_t size) {
+    // Reading back more bytes than were just stored stalls the CPU, so the usual sizes stand apart.
+    if (size == sizeof(uint32_t)) {
+        uint32_t half;
+        memcpy(&half, data, sizeof half);
+        return half;
+    }
+    if (size == sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, data, sizeof word);
+        return word;
+    }
     uint64_t value = 0;
-    if (size == sizeof(uint64_t))
-        memcpy(&value, data, sizeof(uint64_t));
-    else if (size == sizeof(uint32_t))
-        memcpy(&value, data, sizeof(uint32_t));
-    else
-        memcpy(&value, data, size);
+    memcpy(&value, data, size);
     return value;
 }
 

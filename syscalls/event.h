@@ -226,6 +226,10 @@ struct sink {
     bool (*close)(struct sink *sink);
 };
 
+static inline bool sink_flush(struct sink *sink) {
+    return !sink->flush || sink->flush(sink);
+}
+
 static inline void sink_send(struct sink *sink, const struct event *event) {
     sink->consume(sink, event);
 }

@@ -146,8 +146,10 @@ static void on_late_filter_stop(struct thread *thread, const call_info *info) {
 }
 
 void call_stop(struct thread *thread) {
-    call_info info;
-    if (ptrace(PTRACE_GET_SYSCALL_INFO, thread->task.tid, sizeof info, &info) <= 0)
+    call_info info = thread->call_info;
+    thread->call_info.op = PTRACE_SYSCALL_INFO_NONE;
+    if (info.op == PTRACE_SYSCALL_INFO_NONE &&
+        ptrace(PTRACE_GET_SYSCALL_INFO, thread->task.tid, sizeof info, &info) <= 0)
         return;
     if (info.op == PTRACE_SYSCALL_INFO_EXIT) {
         if (thread->stop.active)

@@ -177,8 +177,7 @@ static void identifier_consume(struct sink *sink, const struct event *event) {
 }
 
 static bool identifier_flush(struct sink *sink) {
-    struct sink *next = CONTAINER_OF(sink, struct identifier, sink)->next;
-    return !next->flush || next->flush(next);
+    return sink_flush(CONTAINER_OF(sink, struct identifier, sink)->next);
 }
 
 struct sink *identifier_start(struct identifier *identifier, const struct detail *detail,

@@ -3,7 +3,6 @@
 
 #include "tracer/signals.h"
 
-#include <signal.h>
 #include <stdatomic.h>
 
 struct link {

@@ -25,7 +25,7 @@ void report_signal(struct thread *thread, int number, const siginfo_t *info) {
 }
 
 void report_flush(struct tracer *tracer) {
-    if (tracer->unflushed_since && tracer->sink->flush && !tracer->sink->flush(tracer->sink))
+    if (tracer->unflushed_since && !sink_flush(tracer->sink))
         tracer->must_end = true;
     tracer->unflushed_since = 0;
     slots_note_output(tracer);

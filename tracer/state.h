@@ -9,6 +9,7 @@
 #include "tracer/tracer.h"
 #include "tracer/watch.h"
 
+#include <sys/ptrace.h>
 #include <uthash.h>
 
 // What makes a thread stop at the calls that matter.
@@ -78,6 +79,8 @@ struct thread {
     int status;
     uint64_t reaped_at;
     struct thread *prev, *next; // in the queue of statuses
+    struct thread *prev_stepping, *next_stepping;
+    struct __ptrace_syscall_info call_info; // of the current stop, if `op` is set
 
     enum supervision supervision;
     bool foreign_filter;
@@ -109,6 +112,7 @@ enum run_state {
 
 struct polling {
     uint32_t penalty, rounds_to_skip;
+    uint32_t guesses_left;
 };
 
 struct statistics {
@@ -128,6 +132,7 @@ struct tracer {
 
     struct thread *threads;      // by tid
     struct thread *queue;        // those with a status to handle, oldest first
+    struct thread *stepping;     // those that should soon stop at a call, oldest first
     struct thread *lost_creator; // died while making a task, which may yet turn up
     size_t orphan_count;         // threads that wait for their creator
     bool *slots_taken;

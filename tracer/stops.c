@@ -13,12 +13,11 @@
 #include "tracer/report.h"
 #include "tracer/restart.h"
 #include "tracer/threads.h"
+#include "tracer/wait.h"
 
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-enum { CALL_STOP_SIGNAL = SIGTRAP | 0x80 };
 
 void thread_detach(struct thread *thread, int signal) {
     // If this fails the thread is dying, and its status will follow.
@@ -42,6 +41,7 @@ void thread_resume(struct thread *thread, int signal) {
         thread->stop.resumed_at = thread->resumed_at;
     ptrace(steps || thread->stop.active ? PTRACE_SYSCALL : PTRACE_CONT, thread->task.tid, NULL,
            (long)signal);
+    wait_expect(thread);
 }
 
 void thread_resume_after(struct thread *thread, uint64_t delay) {

@@ -15,7 +15,10 @@
 #define POLL_NS (150 * NS_PER_US)
 #define SHORTEST_SLICE_NS (100 * NS_PER_US)
 #define DESCHEDULED_NS (600 * NS_PER_US)
-enum { MAX_PENALTY = 4096 };
+enum {
+    MAX_PENALTY = 4096,
+    GUESSES_PER_THREAD = 16, // before waitpid looks for the threads that took longer
+};
 
 // Since Linux 6.12 the task with the shorter time slice runs first when it wakes, for the same
 // share of the CPU. The program waits for us at each stop.
@@ -34,6 +37,38 @@ void wait_shorten_slice(void) {
     syscall(SYS_sched_setattr, 0, &attributes, 0);
 }
 
+// A thread that an injected delay holds would be found again by waitpid.
+void wait_expect(struct thread *thread) {
+    struct tracer *tracer = thread->tracer;
+    if (tracer->engine == ENGINE_PTRACE && !tracer->config->injector &&
+        HASH_COUNT(tracer->threads) > 1 && !thread->prev_stepping)
+        DL_APPEND2(tracer->stepping, thread, prev_stepping, next_stepping);
+}
+
+static void stop_expecting(struct thread *thread) {
+    if (thread->prev_stepping)
+        DL_DELETE2(thread->tracer->stepping, thread, prev_stepping, next_stepping);
+    thread->prev_stepping = NULL;
+}
+
+// waitpid looks at every thread, and is a quarter of what a stop costs us. A thread that stands at
+// a call can be asked directly, and resuming it discards its status.
+static struct thread *guess_next(struct tracer *tracer) {
+    for (struct thread *thread; tracer->polling.guesses_left && (thread = tracer->stepping);) {
+        tracer->polling.guesses_left--;
+        stop_expecting(thread);
+        struct __ptrace_syscall_info *info = &thread->call_info;
+        if (ptrace(PTRACE_GET_SYSCALL_INFO, thread->task.tid, sizeof *info, info) > 0 &&
+            (info->op == PTRACE_SYSCALL_INFO_ENTRY || info->op == PTRACE_SYSCALL_INFO_EXIT)) {
+            thread->status = W_STOPCODE(CALL_STOP_SIGNAL);
+            thread->reaped_at = monotonic_ns();
+            return thread;
+        }
+        info->op = PTRACE_SYSCALL_INFO_NONE;
+    }
+    return NULL;
+}
+
 void wait_enqueue(struct thread *thread) {
     thread->has_status = true;
     if (!thread->prev)
@@ -41,6 +76,7 @@ void wait_enqueue(struct thread *thread) {
 }
 
 void wait_dequeue(struct thread *thread) {
+    stop_expecting(thread);
     thread->has_status = false;
     if (thread->prev)
         DL_DELETE(thread->tracer->queue, thread);
@@ -120,14 +156,16 @@ bool wait_collect(struct tracer *tracer) {
     // The kernel always looks in the same order, so taking one at a time would starve the rest.
     while (reap(tracer, WNOHANG) && HASH_COUNT(tracer->threads) > 1)
         ;
+    tracer->polling.guesses_left = GUESSES_PER_THREAD * HASH_COUNT(tracer->threads);
     threads_adopt_orphans(tracer);
     return tracer->queue;
 }
 
 struct thread *wait_next(struct tracer *tracer) {
     struct thread *thread = tracer->queue;
-    if (thread)
-        wait_dequeue(thread);
+    if (!thread)
+        return guess_next(tracer);
+    wait_dequeue(thread);
     return thread;
 }
 

@@ -57,19 +57,15 @@ void saved_trace_omit_files(struct saved_trace *trace) {
     records_omit_files(trace->records);
 }
 
-static bool wants_more(struct sink *sink) {
-    return !sink->flush || sink->flush(sink);
-}
-
 bool saved_trace_play(struct saved_trace *trace, struct sink *sink) {
     struct error error;
     enum block_status status = BLOCK_READ;
     records_start(trace->records, sink);
-    while (status == BLOCK_READ && !saved_trace_end(trace) && wants_more(sink))
+    while (status == BLOCK_READ && !saved_trace_end(trace) && sink_flush(sink))
         status = next_block(trace, records_read, &error);
     if (!saved_trace_end(trace))
         records_cut_off(trace->records);
-    wants_more(sink); // the trace comes before a message about its end
+    sink_flush(sink); // the trace comes before a message about its end
     if (status == BLOCK_MISSING)
         diag("'%s' was cut short; this is the run up to its last whole block, at byte %" PRIu64,
              trace->blocks.name, trace->blocks.offset);

@@ -68,8 +68,7 @@ static void narrowing_consume(struct sink *sink, const struct event *event) {
 
 static bool narrowing_flush(struct sink *sink) {
     struct narrowing *narrowing = CONTAINER_OF(sink, struct narrowing, sink);
-    struct sink *next = narrowing->next;
-    return (!next->flush || next->flush(next)) && !is_full(narrowing);
+    return sink_flush(narrowing->next) && !is_full(narrowing);
 }
 
 struct sink *narrowing_start(struct narrowing *narrowing) {

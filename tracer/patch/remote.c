@@ -21,7 +21,7 @@ static bool run_until(struct remote *remote, bool exit, struct __ptrace_syscall_
             return false;
         int event = thread->status >> 16;
         int signal = WSTOPSIG(thread->status);
-        bool is_signal = !event && signal != (SIGTRAP | 0x80);
+        bool is_signal = !event && signal != CALL_STOP_SIGNAL;
         if (!WIFSTOPPED(thread->status) || event == PTRACE_EVENT_EXEC ||
             (is_signal && signal != SIGSTOP))
             return false;

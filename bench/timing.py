@@ -120,12 +120,17 @@ def run(workload: Workload, launch: Launch, watch: bool = False) -> tuple[float,
 
 def idle_share(launch: Launch, threads: int) -> float:
     """The share of one CPU that trapline uses while that many threads sleep."""
-    front = start([*launch.surroundings, *launch.tracer, "/usr/bin/python3", "-c", SLEEPERS % threads])
+    front = start(
+        [*launch.surroundings, *launch.tracer, "/usr/bin/python3", "-c", SLEEPERS % threads]
+    )
     time.sleep(2)
     tracer = Path(f"/proc/{front.pid}/task/{front.pid}/children").read_text().split()[0]
 
     def cpu_ns() -> int:
-        return sum(int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) for pid in (front.pid, tracer))
+        return sum(
+            int(Path(f"/proc/{pid}/schedstat").read_text().split()[0])
+            for pid in (front.pid, tracer)
+        )
 
     before, began = cpu_ns(), time.perf_counter_ns()
     time.sleep(3)

@@ -7,7 +7,8 @@
 // Nothing serves the descriptor, so a read of the page would never end.
 static char *unfilled_page(int fd) {
     char *page = map(PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE);
-    struct uffdio_register range = {{(unsigned long)page, PAGE}, UFFDIO_REGISTER_MODE_MISSING};
+    struct uffdio_register range = {.range = {(unsigned long)page, PAGE},
+                                    .mode = UFFDIO_REGISTER_MODE_MISSING};
     CHECK(ioctl(fd, UFFDIO_API, &(struct uffdio_api){.api = UFFD_API}) == 0);
     CHECK(ioctl(fd, UFFDIO_REGISTER, &range) == 0);
     return page;

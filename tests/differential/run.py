@@ -34,6 +34,8 @@ STYLES: dict[str, list[str]] = {
 UNFILTERED = {"uprobe", "uretprobe"}
 MARK = re.compile(r"close\((?:fd=)?-700([12])\)")
 COMMON_MASKS = [r"(?:pipe|socket):\[(\d+)\]"]
+# A run may stop once for this, and checks its pointers from then on.
+FIRST_BAD_POINTER = " 1 stopped: the recorder met its first bad pointer"
 # Stands for a line for which there is no reference: strace 6.1 has no -N.
 UNKNOWN = ""
 
@@ -152,7 +154,8 @@ def compare(probe: Probe, options: argparse.Namespace) -> str:
 def is_recorded(probe: Probe) -> bool:
     def stops(part: str) -> tuple[int, str]:
         _, report = probe.run([TRAPLINE, "--engine=patch", "--stats"], "64", part)
-        return int(re.findall(r"recorded, (\d+) stopped", report)[0]), report
+        stopped = int(re.findall(r"recorded, (\d+) stopped", report)[0])
+        return stopped - (FIRST_BAD_POINTER in report), report
 
     (before, _), (after, report) = stops("idle"), stops("real")
     allowed = sum(map(int, probe.settings("stops")))

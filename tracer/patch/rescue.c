@@ -65,6 +65,8 @@ static bool claim_fault(struct thread *thread, const siginfo_t *info) {
         return false;
     recorder->fault_pending = false;
     recorder->paused = true;
+    if (recorder->has_slot)
+        slot_of(thread)->declined = STOP_BAD_POINTER;
     // A program with one bad pointer tends to have more, and a probe is cheaper than a stop.
     faults_forbid(thread->tracer);
     return true;

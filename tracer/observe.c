@@ -71,6 +71,7 @@ void observe_statistics(const struct tracer *tracer) {
         [STOP_UNPATCHABLE] = "the site cannot be patched",
         [STOP_ARGUMENTS] = "the arguments are too large or too deep to record",
         [STOP_BAD_POINTER] = "the recorder met its first bad pointer",
+        [STOP_ON_RETURN] = "it ended with a signal, or with results that cannot be recorded",
         [STOP_RING_FULL] = "the ring was full",
         [STOP_INJECTION] = "an injection rule might apply",
         [STOP_STACK] = "the stack had a frame that the recorder cannot unwind yet",

@@ -36,6 +36,7 @@ bool record_read_entry(struct thread *thread, const struct record *record) {
 
     struct thread_recorder *recorder = &thread->recorder;
     recorder->opened = true;
+    tracer->statistics.recorded += !recorder->detoured;
     recorder->start_ticks = ONCE(record->start);
     recorder->exit_at = (uint32_t)(pieces_at + entry_size);
     call_begin(thread, ABI_64, number, ONCE(record->address),
@@ -82,7 +83,6 @@ bool record_read_exit(struct thread *thread, const struct record *record, uint64
         take_memory(thread, PHASE_EXIT, pieces, exit_size);
     recorder->opened = false;
     recorder->consumed += size;
-    thread->tracer->statistics.recorded += !recorder->detoured;
     recorder->detoured = false;
     if (facts_size)
         return_with_facts(thread, ticks_time(clock, end), pieces + exit_size, facts_size);

@@ -33,6 +33,8 @@ static void complete_record(struct thread *thread, int signal) {
     registers now;
     if (!registers_read(thread->task.tid, &now) || !ring_withdraw_entry(thread))
         return;
+    thread->tracer->statistics.stopped[STOP_ON_RETURN] += !thread->recorder.detoured;
+    thread->recorder.detoured = false;
     uint64_t end = thread->reaped_at - thread->tracer->stop_cost / 2;
     call->duration = end - MIN(end, call->start);
     call->result = (int64_t)now.REGISTER_RESULT;

@@ -158,6 +158,7 @@ bool ring_withdraw_entry(struct thread *thread) {
     if (!recorder->opened || progress != (recorder->consumed | PROGRESS_ENTERED))
         return false;
     recorder->opened = false;
+    thread->tracer->statistics.recorded -= !recorder->detoured;
     return true;
 }
 

@@ -35,6 +35,7 @@ demo:
 
 bench:
 	@scripts/packages install build test bench
+	@scripts/check-version node
 	@+$(SUBMAKE) -s all test-programs $(call built,$(call programs_in,bench/programs))
 	@bench/run.py --trapline $(BUILD)/trapline --strace $(STRACE) $(addprefix -w ,$(WORKLOAD)) \
 		$(addprefix -m ,$(MODE)) $(addprefix --under ,$(UNDER))

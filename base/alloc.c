@@ -33,12 +33,12 @@ char *xstrndup(const char *text, size_t length) {
 }
 
 char *xasprintf(const char *format, ...) {
-    char *text = NULL;
+    char *text = nullptr;
     va_list arguments;
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return checked(length < 0 ? NULL : text);
+    return checked(length < 0 ? nullptr : text);
 }
 
 void *grow_for_append(void *array, size_t count, size_t size) {

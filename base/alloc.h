@@ -1,4 +1,4 @@
-// Allocation that cannot return NULL, and scope-bound clean-up.
+// Allocation that cannot return null, and scope-bound clean-up.
 #pragma once
 
 #include "base/common.h"
@@ -13,7 +13,7 @@ char *xasprintf(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_n
 
 // Adds an element to a heap array, which doubles whenever `count` reaches a power of two.
 #define APPEND(array, count, ...)                                                                  \
-    ((array) = grow_for_append(array, count, sizeof(__typeof__(*(array)))),                        \
+    ((array) = grow_for_append(array, count, sizeof(typeof(*(array)))),                            \
      (array)[(count)++] = (__VA_ARGS__))
 void *grow_for_append(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
 

@@ -5,7 +5,7 @@
 
 #define DENSE_ARRAY(type)                                                                          \
     struct {                                                                                       \
-        __typeof__(type) *items;                                                                   \
+        typeof(type) *items;                                                                       \
         size_t count;                                                                              \
     }
 
@@ -13,7 +13,7 @@
 #define DENSE_AT(array, index)                                                                     \
     (UNLIKELY((index) >= (array).count)                                                            \
          ? (void)((array).items = dense_grow((array).items, &(array).count, index,                 \
-                                             sizeof(__typeof__(*(array).items))))                  \
+                                             sizeof(typeof(*(array).items))))                      \
          : (void)0,                                                                                \
      &(array).items[index])
 

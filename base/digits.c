@@ -4,6 +4,7 @@ char *put_padded_decimal(char *at, uint64_t number, unsigned least) {
     uint32_t groups[DIGITS_ROOM / 8];
     size_t count = 0;
     for (; number >= EIGHT_DIGITS_LIMIT || least > 8; number /= EIGHT_DIGITS_LIMIT) {
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `least` fits in DIGITS_ROOM
         groups[count++] = (uint32_t)(number % EIGHT_DIGITS_LIMIT);
         least -= MIN(least, 8);
     }

@@ -38,5 +38,5 @@ bool number_set_parse_descriptors(struct number_set *set, const char *text, stru
 
 void number_set_free(struct number_set *set) {
     free(set->listed.items);
-    *set = (struct number_set){0};
+    *set = (struct number_set){};
 }

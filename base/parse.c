@@ -27,7 +27,7 @@ bool parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *val
 
 bool parse_duration(const char *text, uint64_t *ns, struct error *error) {
     static const struct keyword units[] = {{"s", NS_PER_S}, {"ms", NS_PER_MS}, {"us", NS_PER_US},
-                                           {"", NS_PER_US}, {"ns", 1},         {0}};
+                                           {"", NS_PER_US}, {"ns", 1},         {}};
     // Low enough that adding a clock reading cannot overflow.
     static const double longest_ns = 0x1p62;
 
@@ -46,7 +46,7 @@ const struct keyword *find_keyword(const char *text, const struct keyword *keywo
     for (; keywords->name; keywords++)
         if (strcasecmp(text, keywords->name) == 0)
             return keywords;
-    return NULL;
+    return nullptr;
 }
 
 bool fail_unknown(struct error *error, const char *kind, const char *word, const char *const *names,
@@ -62,9 +62,9 @@ bool parse_keyword(const char *text, const struct keyword *keywords, unsigned *v
         *value = found->value;
         return true;
     }
-    AUTO_FREE const char **names = NULL;
+    AUTO_FREE const char **names = nullptr;
     size_t count = 0;
-    AUTO_BUFFER struct buffer choices = {0};
+    AUTO_BUFFER struct buffer choices = {};
     for (const struct keyword *keyword = keywords; keyword->name; keyword++) {
         APPEND(names, count, keyword->name);
         bool is_alias = keyword != keywords && keyword[-1].value == keyword->value;
@@ -83,7 +83,7 @@ bool parse_list(const char *text, const char *separators, item_parser *parse, vo
     const char *item = strtok_r(copy, separators, &rest);
     if (!item)
         return fail(error, "the list is empty");
-    for (; item; item = strtok_r(NULL, separators, &rest))
+    for (; item; item = strtok_r(nullptr, separators, &rest))
         if (!parse(context, item, error))
             return false;
     return true;

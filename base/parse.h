@@ -11,11 +11,11 @@ bool parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *val
 bool parse_duration(const char *text, uint64_t *ns, struct error *error);
 
 struct keyword {
-    const char *name; // NULL ends a list
+    const char *name; // null ends a list
     unsigned value;
 };
 
-// Ignores letter case. NULL if `text` is none of them.
+// Ignores letter case. Null if `text` is none of them.
 const struct keyword *find_keyword(const char *text, const struct keyword *keywords);
 // The same, with an error that offers the nearest keyword, or else all of them.
 bool parse_keyword(const char *text, const struct keyword *keywords, unsigned *value,

@@ -11,7 +11,7 @@ static bool same_letter(char left, char right) {
 
 // Insertions, deletions, replacements and swaps of neighbours count one each.
 static size_t edit_distance(const char *word, size_t length, const char *name) {
-    size_t rows[3][LONGEST_WORD + 1] = {{0}};
+    size_t rows[3][LONGEST_WORD + 1] = {};
     for (size_t j = 0; j <= length; j++)
         rows[0][j] = j;
     size_t i = 1;
@@ -33,8 +33,8 @@ static size_t edit_distance(const char *word, size_t length, const char *name) {
 const char *nearest_name(const char *word, const char *const *names, size_t count) {
     size_t length = strlen(word);
     if (length == 0 || length > LONGEST_WORD)
-        return NULL;
-    const char *nearest = NULL;
+        return nullptr;
+    const char *nearest = nullptr;
     size_t too_far = MAX(length / 3, 1) + 1;
     for (size_t i = 0; i < count; i++) {
         size_t distance = names[i] ? edit_distance(word, length, names[i]) : too_far;

@@ -21,7 +21,7 @@ bool handle_env(struct settings *settings, const char *argument, struct error *e
     return true;
 }
 
-bool handle_argv0(struct settings *settings, const char *argument, UNUSED struct error *error) {
+bool handle_argv0(struct settings *settings, const char *argument, struct error *) {
     settings->argv0 = argument;
     return true;
 }
@@ -42,7 +42,7 @@ static bool look_up_user(struct credentials *user, const char *name, struct erro
     if (!entry)
         return fail(error, "there is no user '%s'", name);
     *user = (struct credentials){.uid = entry->pw_uid, .gid = entry->pw_gid};
-    gid_t *groups = NULL;
+    gid_t *groups = nullptr;
     int count = 1;
     do
         groups = xreallocarray(groups, (size_t)count, sizeof *groups);
@@ -56,7 +56,7 @@ bool handle_user(struct settings *settings, const char *argument, struct error *
     if (geteuid() != 0)
         return fail(error, "only root can run a command as another user");
     free((void *)settings->user.groups);
-    settings->user = (struct credentials){0};
+    settings->user = (struct credentials){};
     settings->tracer.credentials = &settings->user;
     return strchr(argument, ':') ? parse_ids(&settings->user, argument, error)
                                  : look_up_user(&settings->user, argument, error);
@@ -83,7 +83,7 @@ static char **changed_environment(char *const *changes, size_t change_count) {
         }
         if (to_add)
             *kept++ = changes[i];
-        *kept = NULL;
+        *kept = nullptr;
     }
     return variables;
 }
@@ -109,7 +109,7 @@ static char *search_path(const char *name) {
         free(path);
         directory += length;
         if (!*directory)
-            return NULL;
+            return nullptr;
     }
 }
 
@@ -141,7 +141,7 @@ bool settle_command(struct settings *settings, struct error *error) {
         return false;
     if (settings->argv0) {
         // A copy, so that our own command line stays as the user typed it.
-        char **command = NULL;
+        char **command = nullptr;
         size_t count = 0;
         APPEND(command, count, (char *)settings->argv0);
         for (size_t i = 1; tracer->command[i - 1]; i++)

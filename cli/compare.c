@@ -15,7 +15,7 @@ enum { LARGEST_SUMMARY = 1 << 30 };
 
 static bool read_summary(const struct settings *settings, const char *path, struct stored *stored) {
     AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
-    AUTO_BUFFER struct buffer text = {0};
+    AUTO_BUFFER struct buffer text = {};
     struct error error;
     if (fd < 0 || !read_whole_file(fd, &text, LARGEST_SUMMARY))
         fail(&error, "%s", strerror(errno));
@@ -75,7 +75,7 @@ static bool print_comparison(const struct settings *settings, struct stored side
 }
 
 int run_comparison(const struct settings *settings, struct text_destination destination) {
-    struct stored sides[2] = {0};
+    struct stored sides[2] = {};
     bool read = read_both(settings, sides);
     if (!read && settings->output)
         close(destination.fd);

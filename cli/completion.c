@@ -36,7 +36,7 @@ static void offer_described(const struct answer *answer, const char *name, const
 }
 
 static void offer(const struct answer *answer, const char *name, const char *suffix) {
-    offer_described(answer, name, suffix, NULL);
+    offer_described(answer, name, suffix, nullptr);
 }
 
 static void offer_keywords(const struct answer *answer, const struct keyword *keywords,
@@ -61,9 +61,9 @@ static void offer_signals(const struct answer *answer) {
         offer(answer, signal_name(number), "");
 }
 
-// What follows `prefix`, or NULL.
+// What follows `prefix`, or null.
 static const char *after(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : nullptr;
 }
 
 // "SET:KEY=VALUE:..."
@@ -103,7 +103,7 @@ static void complete_value(struct answer *answer, const struct option_row *row, 
         break;
     case OFFER_EXPORT:
         begin(answer, colon ? "files" : "words", colon ? colon + 1 : text);
-        offer_keywords(answer, colon ? NULL : row->keywords, ":");
+        offer_keywords(answer, colon ? nullptr : row->keywords, ":");
         break;
     case OFFER_INJECT_RULE:
     case OFFER_FAULT_RULE:
@@ -124,7 +124,7 @@ static void complete_value(struct answer *answer, const struct option_row *row, 
 static void complete_expression(struct answer *answer, const char *text) {
     size_t length = strcspn(text, "=");
     AUTO_FREE char *name = xstrndup(text, length);
-    const struct option_row *qualified = text[length] ? option_by_qualifier(name) : NULL;
+    const struct option_row *qualified = text[length] ? option_by_qualifier(name) : nullptr;
     if (qualified) {
         complete_value(answer, qualified, text + length + 1);
         return;
@@ -159,7 +159,7 @@ static void complete_option(struct answer *answer) {
 
 // By its whole name, or else by the start of one.
 static const struct option_row *find_long_option(const char *name, size_t length) {
-    const struct option_row *found = NULL;
+    const struct option_row *found = nullptr;
     for (const struct option_row *row = option_rows; row < option_rows + option_row_count; row++)
         for (size_t i = 0; i < OPTION_MAX_NAMES && row->names[i]; i++)
             if (strncmp(row->names[i], name, length) == 0 && (!found || !row->names[i][length]))
@@ -167,26 +167,26 @@ static const struct option_row *find_long_option(const char *name, size_t length
     return found;
 }
 
-// The option that a word ends with, or NULL, and its argument if the word holds that too.
+// The option that a word ends with, or null, and its argument if the word holds that too.
 static const struct option_row *read_option(const char *word, const char **argument) {
-    *argument = NULL;
+    *argument = nullptr;
     if (word[1] == '-') {
         size_t length = strcspn(word, "=");
-        *argument = word[length] ? word + length + 1 : NULL;
+        *argument = word[length] ? word + length + 1 : nullptr;
         return find_long_option(word + 2, length - 2);
     }
     for (const char *letter = word + 1; *letter; letter++) {
         const struct option_row *row = option_by_letter(*letter);
         if (row && option_needs_argument(row)) {
-            *argument = letter[1] ? letter + 1 : NULL;
+            *argument = letter[1] ? letter + 1 : nullptr;
             return row;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void complete_line(struct buffer *out, char *const *words) {
-    const struct option_row *waiting = NULL; // for its argument
+    const struct option_row *waiting = nullptr; // for its argument
     const char *argument;
     bool takes_files = false; // in place of a command
     size_t at = 0;
@@ -199,9 +199,9 @@ static void complete_line(struct buffer *out, char *const *words) {
             break;
         ended = !waiting && strcmp(words[at], "--") == 0;
         bool is_option = !waiting && !ended && words[at][0] == '-';
-        const struct option_row *row = is_option ? read_option(words[at], &argument) : NULL;
+        const struct option_row *row = is_option ? read_option(words[at], &argument) : nullptr;
         takes_files |= row && !row->argument && row->offers == OFFER_FILES;
-        waiting = row && option_needs_argument(row) && !argument ? row : NULL;
+        waiting = row && option_needs_argument(row) && !argument ? row : nullptr;
     }
 
     struct answer answer = {.out = out, .word = words[at]};
@@ -219,7 +219,7 @@ static void complete_line(struct buffer *out, char *const *words) {
 }
 
 struct buffer completion_text(char *const *words) {
-    struct buffer out = {0};
+    struct buffer out = {};
     complete_line(&out, words);
     return out;
 }

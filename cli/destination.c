@@ -24,8 +24,8 @@ static bool start_command(struct destination *destination, const char *command,
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
-    int cause = posix_spawn(&destination->command, "/bin/sh", &actions, NULL,
-                            (char *[]){"sh", "-c", (char *)command, NULL}, environ);
+    int cause = posix_spawn(&destination->command, "/bin/sh", &actions, nullptr,
+                            (char *[]){"sh", "-c", (char *)command, nullptr}, environ);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[0]);
     destination->text.fd = ends[1];
@@ -53,5 +53,5 @@ bool destination_open(struct destination *destination, const struct settings *se
 
 void destination_await(const struct destination *destination) {
     if (destination->command)
-        TEMP_FAILURE_RETRY(waitpid(destination->command, NULL, 0));
+        TEMP_FAILURE_RETRY(waitpid(destination->command, nullptr, 0));
 }

@@ -9,12 +9,12 @@ struct given_option {
     const char *name;
 };
 
-// NULL if none was.
+// Null if none was.
 static inline const char *first_given(const struct given_option *options, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (options[i].given)
             return options[i].name;
-    return NULL;
+    return nullptr;
 }
 
 // parser.c

@@ -52,7 +52,7 @@ static void append_rare(struct buffer *out, const struct option_row *row,
 }
 
 struct buffer help_text(void) {
-    struct buffer out = {0};
+    struct buffer out = {};
     buffer_append_text(&out, introduction);
     const struct option_row *end = option_rows + option_row_count;
     for (const struct option_row *row = option_rows; row < end;) {
@@ -68,7 +68,7 @@ struct buffer help_text(void) {
 }
 
 struct buffer version_text(void) {
-    struct buffer out = {0};
+    struct buffer out = {};
     buffer_append_text(&out, "trapline " TRAPLINE_VERSION "\n");
     return out;
 }

@@ -4,7 +4,7 @@
 #include "base/parse.h"
 #include "cli/settings.h"
 
-// `argument` is NULL if there is none. The parser puts the option's name in front of the error.
+// `argument` is null if there is none. The parser puts the option's name in front of the error.
 typedef bool option_handler(struct settings *settings, const char *argument, struct error *error);
 
 enum { OPTION_MAX_NAMES = 3, OPTION_MAX_QUALIFIERS = 4 };
@@ -50,7 +50,7 @@ static inline bool option_needs_argument(const struct option_row *row) {
     return row->argument && !option_argument_is_optional(row);
 }
 
-// NULL if there is none.
+// Null if there is none.
 const struct option_row *option_by_letter(char letter);
 const struct option_row *option_by_qualifier(const char *name);
 

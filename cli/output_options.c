@@ -13,7 +13,7 @@ enum { MAX_STRING_LIMIT = (1 << 30) - 1, MAX_RESULT_COLUMN = 1 << 16 };
 enum { QUIET_ATTACHING = QUIET_ATTACH | QUIET_CHILD_ATTACH };
 
 const struct keyword precision_keywords[] = {
-    {"s", PRECISION_S}, {"ms", PRECISION_MS}, {"us", PRECISION_US}, {"ns", PRECISION_NS}, {0}};
+    {"s", PRECISION_S}, {"ms", PRECISION_MS}, {"us", PRECISION_US}, {"ns", PRECISION_NS}, {}};
 
 bool handle_output(struct settings *settings, const char *argument, struct error *error) {
     settings->output = argument;
@@ -28,7 +28,7 @@ const struct keyword quiet_keywords[] = {
     {"personality", QUIET_PERSONALITY},
     {"thread-execve", QUIET_SUPERSEDED},
     {"superseded", QUIET_SUPERSEDED},
-    {0},
+    {},
 };
 
 bool handle_quiet(struct settings *settings, const char *argument, struct error *error) {
@@ -58,7 +58,7 @@ bool handle_string_limit(struct settings *settings, const char *argument, struct
                       error);
 }
 
-// Microseconds if `text` is NULL.
+// Microseconds if `text` is null.
 static bool parse_precision(const char *text, enum precision *precision, struct error *error) {
     unsigned digits = PRECISION_US;
     bool valid = !text || parse_keyword(text, precision_keywords, &digits, error);
@@ -67,11 +67,11 @@ static bool parse_precision(const char *text, enum precision *precision, struct 
 }
 
 static const char *after_prefix(const char *text, const char *prefix) {
-    return strncasecmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+    return strncasecmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : nullptr;
 }
 
 const struct keyword clock_keywords[] = {
-    {"none", CLOCK_FORMAT_NONE}, {"time", CLOCK_FORMAT_TIME}, {"unix", CLOCK_FORMAT_UNIX}, {0}};
+    {"none", CLOCK_FORMAT_NONE}, {"time", CLOCK_FORMAT_TIME}, {"unix", CLOCK_FORMAT_UNIX}, {}};
 
 // "[format:]FORMAT" or "[precision:]PRECISION"
 static bool parse_clock_part(void *context, const char *text, struct error *error) {
@@ -128,7 +128,7 @@ bool handle_verbose(struct settings *settings, const char *argument, struct erro
     return parse_complement(&settings->text.shallow, argument, &(bool){false}, error);
 }
 
-bool handle_no_abbrev(struct settings *settings, UNUSED const char *argument, struct error *error) {
+bool handle_no_abbrev(struct settings *settings, const char *, struct error *error) {
     return handle_abbrev(settings, "none", error);
 }
 
@@ -136,7 +136,7 @@ const struct keyword hex_keywords[] = {{"none", HEX_NEVER},
                                        {"non-ascii-chars", HEX_ESCAPES},
                                        {"non-ascii", HEX_NON_ASCII_STRINGS},
                                        {"all", HEX_ALL_STRINGS},
-                                       {0}};
+                                       {}};
 
 bool handle_strings_in_hex(struct settings *settings, const char *argument, struct error *error) {
     unsigned style = HEX_ALL_STRINGS;
@@ -145,12 +145,12 @@ bool handle_strings_in_hex(struct settings *settings, const char *argument, stru
     return valid;
 }
 
-bool handle_hex(struct settings *settings, UNUSED const char *argument, struct error *error) {
+bool handle_hex(struct settings *settings, const char *, struct error *error) {
     return handle_strings_in_hex(settings, settings->hex_level++ ? "all" : "non-ascii", error);
 }
 
 const struct keyword constant_keywords[] = {
-    {"raw", CONSTANTS_RAW}, {"abbrev", CONSTANTS_NAMED}, {"verbose", CONSTANTS_VERBOSE}, {0}};
+    {"raw", CONSTANTS_RAW}, {"abbrev", CONSTANTS_NAMED}, {"verbose", CONSTANTS_VERBOSE}, {}};
 
 bool handle_constant_style(struct settings *settings, const char *argument, struct error *error) {
     unsigned style = 0;
@@ -165,7 +165,7 @@ const struct keyword descriptor_keywords[] = {{"path", SHOW_PATH},
                                               {"eventfd", SHOW_EVENTFD},
                                               {"pidfd", SHOW_PIDFD},
                                               {"signalfd", SHOW_SIGNALFD},
-                                              {0}};
+                                              {}};
 
 bool handle_decode_fds(struct settings *settings, const char *argument, struct error *error) {
     if (!argument)
@@ -201,35 +201,33 @@ static bool parse_identities(struct settings *settings, const char *text,
 }
 
 const struct keyword pid_keywords[] = {
-    {"comm", IDENTIFY_NAMES}, {"pidns", IDENTIFY_OUTER_PIDS}, {0}};
+    {"comm", IDENTIFY_NAMES}, {"pidns", IDENTIFY_OUTER_PIDS}, {}};
 
 bool handle_decode_pids(struct settings *settings, const char *argument, struct error *error) {
     return parse_identities(settings, argument, pid_keywords, IDENTIFY_NAMES | IDENTIFY_OUTER_PIDS,
                             error);
 }
 
-bool handle_task_names(struct settings *settings, UNUSED const char *argument,
-                       UNUSED struct error *error) {
+bool handle_task_names(struct settings *settings, const char *, struct error *) {
     settings->text.style.identities |= IDENTIFY_NAMES;
     return true;
 }
 
-bool handle_pid_translation(struct settings *settings, UNUSED const char *argument,
-                            UNUSED struct error *error) {
+bool handle_pid_translation(struct settings *settings, const char *, struct error *) {
     settings->text.style.identities |= IDENTIFY_OUTER_PIDS;
     return true;
 }
 
 bool handle_namespace(struct settings *settings, const char *argument, struct error *error) {
-    static const struct keyword kinds[] = {{"new", IDENTIFY_NAMESPACES}, {0}};
+    static const struct keyword kinds[] = {{"new", IDENTIFY_NAMESPACES}, {}};
     return parse_identities(settings, argument, kinds, IDENTIFY_NAMESPACES, error);
 }
 
 // Frames always have both their symbol and their source line.
 bool handle_stacks(struct settings *settings, const char *argument, struct error *error) {
-    static const struct keyword kinds[] = {{"symbol", 0}, {"source", 0}, {0}};
+    static const struct keyword kinds[] = {{"symbol", 0}, {"source", 0}, {}};
     settings->text.stacks = true;
-    return !argument || parse_keyword(argument, kinds, &(unsigned){0}, error);
+    return !argument || parse_keyword(argument, kinds, &(unsigned){}, error);
 }
 
 bool handle_frame_limit(struct settings *settings, const char *argument, struct error *error) {
@@ -237,7 +235,7 @@ bool handle_frame_limit(struct settings *settings, const char *argument, struct 
 }
 
 const struct keyword colour_keywords[] = {
-    {"auto", COLOUR_AUTO}, {"always", COLOUR_ALWAYS}, {"never", COLOUR_NEVER}, {0}};
+    {"auto", COLOUR_AUTO}, {"always", COLOUR_ALWAYS}, {"never", COLOUR_NEVER}, {}};
 
 bool handle_colour(struct settings *settings, const char *argument, struct error *error) {
     unsigned choice = COLOUR_AUTO;
@@ -261,12 +259,13 @@ static enum pid_style choose_pid_style(const struct settings *settings) {
         return PID_ALWAYS;
     if (settings->separate_files)
         return PID_NEVER;
-    bool several = settings->follow_given || tracer->attach_count + (tracer->program != NULL) > 1;
+    bool several =
+        settings->follow_given || tracer->attach_count + (tracer->program != nullptr) > 1;
     return settings->output && several ? PID_ALWAYS : PID_WHEN_SEVERAL;
 }
 
 bool settle_output(struct settings *settings, struct error *error) {
-    settings->separate_files &= settings->output != NULL;
+    settings->separate_files &= settings->output != nullptr;
     if (settings->separate_files && output_is_command(settings->output))
         return fail(error, "-ff writes files, and cannot pipe to a command");
 

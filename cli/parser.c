@@ -9,8 +9,7 @@
 // getopt_long returns a letter, or this plus the index of a long option's row.
 enum { FIRST_LONG_CODE = 256 };
 
-bool handle_ignored(UNUSED struct settings *settings, UNUSED const char *argument,
-                    UNUSED struct error *error) {
+bool handle_ignored(struct settings *, const char *, struct error *) {
     return true;
 }
 
@@ -28,7 +27,7 @@ const struct option_row *option_by_letter(char letter) {
     for (const struct option_row *row = option_rows; row < option_rows + option_row_count; row++)
         if (row->letter == letter)
             return row;
-    return NULL;
+    return nullptr;
 }
 
 const struct option_row *option_by_qualifier(const char *name) {
@@ -36,11 +35,11 @@ const struct option_row *option_by_qualifier(const char *name) {
         for (size_t i = 0; i < OPTION_MAX_QUALIFIERS && row->qualifiers[i]; i++)
             if (strcmp(name, row->qualifiers[i]) == 0)
                 return row;
-    return NULL;
+    return nullptr;
 }
 
 static bool reject_qualifier(const char *name, struct error *error) {
-    AUTO_FREE const char **known = NULL;
+    AUTO_FREE const char **known = nullptr;
     size_t count = 0;
     for (const struct option_row *row = option_rows; row < option_rows + option_row_count; row++)
         for (size_t i = 0; i < OPTION_MAX_QUALIFIERS && row->qualifiers[i]; i++)
@@ -67,13 +66,13 @@ static struct option *list_long_options(void) {
         if (option_argument_is_optional(row))
             has_arg = optional_argument;
         for (size_t name = 0; name < OPTION_MAX_NAMES && row->names[name]; name++)
-            *next++ = (struct option){row->names[name], has_arg, NULL, FIRST_LONG_CODE + (int)i};
+            *next++ = (struct option){row->names[name], has_arg, nullptr, FIRST_LONG_CODE + (int)i};
     }
     return options;
 }
 
 static char *list_letters(void) {
-    struct buffer letters = {0};
+    struct buffer letters = {};
     buffer_append_text(&letters, "+:"); // stop at the command, and leave the messages to us
     for (const struct option_row *row = option_rows; row < option_rows + option_row_count; row++) {
         if (!row->letter)
@@ -98,9 +97,9 @@ static char *spell(int code) {
 static bool reject_long_option(const char *word, const struct option *options,
                                struct error *error) {
     AUTO_FREE char *given = xstrndup(word, strcspn(word, "="));
-    AUTO_FREE char **spellings = NULL;
+    AUTO_FREE char **spellings = nullptr;
     size_t count = 0;
-    AUTO_BUFFER struct buffer completions = {0};
+    AUTO_BUFFER struct buffer completions = {};
     for (; options->name; options++) {
         char *spelling = xasprintf("--%s", options->name);
         APPEND(spellings, count, spelling);
@@ -132,7 +131,7 @@ bool options_parse(struct settings *settings, int argc, char **argv, struct erro
     AUTO_FREE struct option *options = list_long_options();
     AUTO_FREE char *letters = list_letters();
     optind = 0; // start afresh
-    for (int code; (code = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
+    for (int code; (code = getopt_long(argc, argv, letters, options, nullptr)) != -1;) {
         if (code == ':' || code == '?')
             return reject(code, argv[optind - 1], options, error);
         struct error cause;

@@ -11,24 +11,25 @@
 #include <unistd.h>
 
 char *real_path_to_be(const char *path) {
-    char *real = realpath(path, NULL);
+    char *real = realpath(path, nullptr);
     if (real || errno != ENOENT || !*path)
         return real;
     AUTO_FREE char *for_directory = xstrdup(path);
     AUTO_FREE char *for_name = xstrdup(path);
-    AUTO_FREE char *directory = realpath(dirname(for_directory), NULL);
-    return directory ? xasprintf("%s/%s", directory[1] ? directory : "", basename(for_name)) : NULL;
+    AUTO_FREE char *directory = realpath(dirname(for_directory), nullptr);
+    return directory ? xasprintf("%s/%s", directory[1] ? directory : "", basename(for_name))
+                     : nullptr;
 }
 
 // Where a file is, or would be created.
 struct place {
     struct stat status; // the file's, or else its directory's
-    const char *name;   // NULL if the file exists
+    const char *name;   // null if the file exists
 };
 
 // 0, or why the file cannot be written.
 static int find_place(const char *path, struct place *place) {
-    *place = (struct place){0};
+    *place = (struct place){};
     if (stat(path, &place->status) == 0) {
         if (S_ISDIR(place->status.st_mode))
             return EISDIR;

@@ -8,7 +8,7 @@
 // False if the runs must end here.
 static bool run_earlier(const struct settings *settings, const struct detail *detail,
                         struct stored *earlier, int *status) {
-    struct stored run = {0};
+    struct stored run = {};
     bool go_on = run_to_stored(settings, detail, &run, status) && !WIFSIGNALED(*status);
     if (go_on)
         stored_add_run(earlier, &run);

@@ -28,19 +28,19 @@ void repeated_input_open(struct repeated_input *input) {
 // False at the stream's end. SIGTERM waits meanwhile, so that what is read is never lost.
 static bool spool_more(const struct repeated_input *input, const sigset_t *term) {
     poll(&(struct pollfd){.fd = input->stream, .events = POLLIN}, 1, -1);
-    sigprocmask(SIG_BLOCK, term, NULL);
+    sigprocmask(SIG_BLOCK, term, nullptr);
     struct writer spool = {.fd = input->spool, .name = "the copy of standard input"};
     ssize_t got =
         read(input->stream, buffer_reserve(&spool.buffer, WRITER_BLOCK_SIZE), WRITER_BLOCK_SIZE);
     spool.buffer.length = (size_t)MAX(got, 0);
     bool kept = writer_flush(&spool);
     buffer_free(&spool.buffer);
-    sigprocmask(SIG_UNBLOCK, term, NULL);
+    sigprocmask(SIG_UNBLOCK, term, nullptr);
     return got > 0 && kept;
 }
 
 // The stream is read only as fast as a run takes it, since it may never end.
-static _Noreturn void feed(const struct repeated_input *input, int pipe) {
+[[noreturn]] static void feed(const struct repeated_input *input, int pipe) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigset_t term;
     sigemptyset(&term);
@@ -67,7 +67,7 @@ static pid_t fork_feeder(void) {
     pid_t feeder = fork();
     if (feeder) {
         signal(SIGTERM, action);
-        sigprocmask(SIG_SETMASK, &mask, NULL);
+        sigprocmask(SIG_SETMASK, &mask, nullptr);
     }
     return feeder;
 }
@@ -94,9 +94,9 @@ bool repeated_input_start(struct repeated_input *input) {
 
 // Where SIGCHLD is ignored, a feeder that has ended has no pid any more.
 void repeated_input_stop(struct repeated_input *input) {
-    if (input->feeder > 0 && waitpid(input->feeder, NULL, WNOHANG) == 0) {
+    if (input->feeder > 0 && waitpid(input->feeder, nullptr, WNOHANG) == 0) {
         kill(input->feeder, SIGTERM);
-        waitpid(input->feeder, NULL, 0);
+        waitpid(input->feeder, nullptr, 0);
     }
     input->feeder = 0;
 }

@@ -11,7 +11,7 @@ typedef int report_printer(struct sink *sink, const struct settings *settings,
 struct report {
     struct sink *sink;
     struct detail needs;
-    report_printer *print; // NULL if the sink writes for itself
+    report_printer *print; // null if the sink writes for itself
     bool only_counts;      // see tracer_config
 };
 

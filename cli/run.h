@@ -10,7 +10,7 @@ struct observer {
     bool last_run;        // see tracer_config
     bool only_counts;     // see tracer_config
     // Runs in the tracer's process, when the sink has seen every event and before it is closed.
-    // Takes the wait status that the run would end with, and returns the one to use. May be NULL.
+    // Takes the wait status that the run would end with, and returns the one to use. May be null.
     int (*conclude)(void *context, const struct run_end *end, int status);
     void *context;
 };

@@ -17,7 +17,7 @@ bool handle_save(struct settings *settings, const char *argument, struct error *
 
 bool handle_load(struct settings *settings, const char *argument, struct error *error) {
     return take_file_name(&settings->save.load, argument, error) &&
-           (settings->save.trace = saved_trace_open(argument, error)) != NULL;
+           (settings->save.trace = saved_trace_open(argument, error)) != nullptr;
 }
 
 bool handle_export(struct settings *settings, const char *argument, struct error *error) {
@@ -40,15 +40,15 @@ static bool has_weighted_export(const struct save_settings *save) {
     return false;
 }
 
-// The option that would act on a live program, or NULL.
+// The option that would act on a live program, or null.
 static const char *live_option(const struct settings *settings) {
     const struct tracer_config *tracer = &settings->tracer;
     const struct given_option options[] = {
-        {tracer->command[0] != NULL, "a command"},
+        {tracer->command[0] != nullptr, "a command"},
         {tracer->attach_count != 0, "-p"},
         {settings->injection.rule_count != 0, "injection"},
         {settings->environment_change_count != 0, "-E"},
-        {tracer->credentials != NULL, "-u"},
+        {tracer->credentials != nullptr, "-u"},
         {tracer->detach_on_exec, "-b"},
         {tracer->stats, "--stats"},
     };
@@ -74,7 +74,7 @@ static bool check_files(const struct named_file *files, size_t count, struct err
 
 static bool check_named_files(const struct settings *settings, struct error *error) {
     const struct save_settings *save = &settings->save;
-    AUTO_FREE struct named_file *files = NULL;
+    AUTO_FREE struct named_file *files = nullptr;
     size_t count = 0;
     APPEND(files, count, (struct named_file){"--load", save->load, false});
     if (settings->output && !settings->separate_files && !output_is_command(settings->output))

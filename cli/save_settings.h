@@ -6,7 +6,7 @@
 
 struct save_settings {
     const char *load;          // stands in for a command
-    struct saved_trace *trace; // that file, opened; NULL leaves that to the run
+    struct saved_trace *trace; // that file, opened; null leaves that to the run
     const char *file;          // --save
     struct export_request *exports;
     size_t export_count;

@@ -17,8 +17,7 @@ bool handle_trace_fds(struct settings *settings, const char *argument, struct er
     return number_set_parse_descriptors(&targets->descriptors, argument, error);
 }
 
-bool handle_trace_path(struct settings *settings, const char *argument,
-                       UNUSED struct error *error) {
+bool handle_trace_path(struct settings *settings, const char *argument, struct error *) {
     APPEND(settings->trace_paths, settings->trace_path_count, argument);
     return true;
 }
@@ -57,7 +56,7 @@ bool handle_signal(struct settings *settings, const char *argument, struct error
 // Every call that returns has a known result, so "unavailable" chooses none.
 const struct keyword status_keywords[] = {
     {"successful", STATUS_SUCCESSFUL}, {"failed", STATUS_FAILED},     {"unavailable", 0},
-    {"unfinished", STATUS_UNFINISHED}, {"detached", STATUS_DETACHED}, {0}};
+    {"unfinished", STATUS_UNFINISHED}, {"detached", STATUS_DETACHED}, {}};
 
 bool handle_status(struct settings *settings, const char *argument, struct error *error) {
     unsigned shown;
@@ -67,13 +66,11 @@ bool handle_status(struct settings *settings, const char *argument, struct error
     return true;
 }
 
-bool handle_successful_only(struct settings *settings, UNUSED const char *argument,
-                            struct error *error) {
+bool handle_successful_only(struct settings *settings, const char *, struct error *error) {
     return handle_status(settings, "successful", error);
 }
 
-bool handle_failed_only(struct settings *settings, UNUSED const char *argument,
-                        struct error *error) {
+bool handle_failed_only(struct settings *settings, const char *, struct error *error) {
     return handle_status(settings, "failed", error);
 }
 
@@ -94,7 +91,7 @@ bool handle_slower_than(struct settings *settings, const char *argument, struct 
 static void add_trace_path(struct settings *settings, const char *path) {
     struct targets *own = add_filter(settings, xasprintf("-P %s", path));
     targets_add_path(own, path);
-    AUTO_FREE char *real = realpath(path, NULL);
+    AUTO_FREE char *real = realpath(path, nullptr);
     if (real && strcmp(real, path) != 0 && !(settings->text.quiet & QUIET_PATH_RESOLUTION))
         diag("Requested path \"%s\" resolved into \"%s\"", path, real);
     if (!real && !settings->as_strace)
@@ -105,7 +102,7 @@ static void add_trace_path(struct settings *settings, const char *path) {
         targets_add_path(&settings->selection.targets, own->paths[i]);
 }
 
-bool settle_selection(struct settings *settings, UNUSED struct error *error) {
+bool settle_selection(struct settings *settings, struct error *) {
     for (size_t i = 0; i < settings->trace_path_count; i++)
         add_trace_path(settings, settings->trace_paths[i]);
     const struct targets *all = &settings->selection.targets;

@@ -36,7 +36,7 @@ struct settings {
     const char **trace_paths; // as given
     size_t trace_path_count;
 
-    const char *output; // NULL: standard error
+    const char *output; // null: standard error
     bool append;
     bool separate_files;
 

@@ -79,7 +79,7 @@ static bool check_recording(const char *path, const struct saved_trace *trace,
 static int replay(const struct save_settings *save, const struct tracer_config *config) {
     const char *path = save->load;
     struct error error;
-    const struct run_end *end = NULL;
+    const struct run_end *end = nullptr;
     bool succeeded = false;
     struct narrowing narrowing = {
         .next = config->sink,

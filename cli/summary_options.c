@@ -88,7 +88,7 @@ static bool check_exclusions(const struct settings *settings, struct error *erro
         {settings->tracer.daemon != DAEMON_NONE, "-D"},
         {settings->summary.interval != 0, "--interval"},
         {settings->summary_beside, "-C"},
-        {settings->save.load != NULL, "--load"},
+        {settings->save.load != nullptr, "--load"},
         {saves_or_exports(&settings->save), settings->save.file ? "--save" : "--export"},
     };
     const struct given_option against_comparing[] = {
@@ -109,13 +109,13 @@ static bool sets_meet(const struct syscall_set *one, const struct syscall_set *o
     return memchr(&both, true, sizeof both);
 }
 
-// NULL if there is none.
+// Null if there is none.
 static const char *budget_outside(const struct summary_settings *summary,
                                   const struct syscall_set *calls) {
     for (size_t i = 0; i < summary->budget_count; i++)
         if (!sets_meet(&summary->budgets[i].calls, calls))
             return summary->budgets[i].text;
-    return NULL;
+    return nullptr;
 }
 
 // A saved trace gives what it has, where the user did not ask for more.

@@ -15,9 +15,9 @@
 struct summaries {
     struct sink sink;
     const struct settings *settings;
-    struct reports *reports; // NULL if nothing is printed
+    struct reports *reports; // null if nothing is printed
     struct sink *all;
-    struct sink *groups, *profile, *budgets; // each may be NULL
+    struct sink *groups, *profile, *budgets; // each may be null
     struct run_facts facts;
     uint64_t start;
     struct writer intervals;
@@ -83,7 +83,7 @@ static void print_interval(void *context, const struct interval *interval) {
 static struct document document_of(const struct summaries *self) {
     return (struct document){
         .run = &self->facts,
-        .groups = self->groups ? groups_of(self->groups) : NULL,
+        .groups = self->groups ? groups_of(self->groups) : nullptr,
         .order = self->settings->summary.rows.order,
     };
 }
@@ -97,10 +97,10 @@ static bool read_own_document(struct stored *stored, const struct buffer *text) 
 }
 
 static const struct stored *add_to_earlier_runs(const struct summaries *self) {
-    AUTO_BUFFER struct buffer text = {0};
+    AUTO_BUFFER struct buffer text = {};
     struct document document = document_of(self);
     document_write(&text, &document);
-    struct stored run = {0};
+    struct stored run = {};
     if (read_own_document(&run, &text))
         stored_add_run(&self->reports->earlier_runs, &run);
     stored_free(&run);
@@ -114,7 +114,7 @@ static void render_budgets(struct screen *screen, const struct summaries *self,
     screen_section(screen);
     const char *unmatched = budgets_unmatched_filter(self->budgets);
     if (unmatched)
-        unmatched_filter_render(screen, budgets_saw_calls(self->budgets) ? unmatched : NULL);
+        unmatched_filter_render(screen, budgets_saw_calls(self->budgets) ? unmatched : nullptr);
     for (size_t i = 0; !unmatched && i < document->budget_count; i++)
         budget_render(screen, &document->budgets[i]);
 }
@@ -141,7 +141,7 @@ static void render_text(const struct summaries *self, const struct document *doc
 }
 
 static int print_summaries(struct sink *sink, const struct settings *settings,
-                           UNUSED const struct run_end *end, int status, struct buffer *out) {
+                           const struct run_end *, int status, struct buffer *out) {
     const struct summaries *self = CONTAINER_OF(sink, struct summaries, sink);
     size_t count = settings->summary.budget_count;
     AUTO_FREE struct budget_result *budgets = xcalloc(count + 1, sizeof *budgets);
@@ -151,8 +151,8 @@ static int print_summaries(struct sink *sink, const struct settings *settings,
         met &= budgets[i].met;
     }
     struct document document = document_of(self);
-    document.runs = settings->summary.runs > 1 ? add_to_earlier_runs(self) : NULL;
-    document.profile = self->profile ? profile_of(self->profile) : NULL;
+    document.runs = settings->summary.runs > 1 ? add_to_earlier_runs(self) : nullptr;
+    document.profile = self->profile ? profile_of(self->profile) : nullptr;
     document.budgets = budgets;
     document.budget_count = count;
     if (!settings->json)
@@ -164,8 +164,8 @@ static int print_summaries(struct sink *sink, const struct settings *settings,
     return met ? status : failing_status(0);
 }
 
-static int print_counts(struct sink *sink, const struct settings *settings,
-                        UNUSED const struct run_end *end, int status, struct buffer *out) {
+static int print_counts(struct sink *sink, const struct settings *settings, const struct run_end *,
+                        int status, struct buffer *out) {
     count_table_render(out, sink, &settings->count_layout);
     return status;
 }
@@ -222,7 +222,7 @@ struct handover {
     struct writer writer;
 };
 
-static int hand_over(void *context, UNUSED const struct run_end *end, int status) {
+static int hand_over(void *context, const struct run_end *, int status) {
     struct handover *handover = context;
     struct document document = document_of(handover->summaries);
     document_write(&handover->writer.buffer, &document);
@@ -245,7 +245,7 @@ bool run_to_stored(const struct settings *settings, const struct detail *detail,
                                                     .ordered_fd = -1,
                                                     .conclude = hand_over,
                                                     .context = &handover});
-    AUTO_BUFFER struct buffer text = {0};
+    AUTO_BUFFER struct buffer text = {};
     lseek(fd, 0, SEEK_SET);
     return read_whole_file(fd, &text, SIZE_MAX) && text.length && read_own_document(stored, &text);
 }

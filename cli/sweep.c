@@ -34,7 +34,7 @@ static bool write_report(const struct settings *settings, const struct text_dest
 }
 
 static bool write_pages(const struct save_settings *save, const struct sweep *sweep) {
-    AUTO_BUFFER struct buffer document = {0};
+    AUTO_BUFFER struct buffer document = {};
     if (save->export_count)
         sweep_render_json(&document, sweep);
     bool written = true;
@@ -68,7 +68,7 @@ int run_sweep(const struct settings *settings, const struct destination *destina
     } else if (sweep.interruption) {
         status = W_EXITCODE(0, sweep.interruption);
     } else {
-        AUTO_BUFFER struct buffer message = {0}; // it may quote the program
+        AUTO_BUFFER struct buffer message = {}; // it may quote the program
         append_printable(&message, error.message);
         diag("%s", buffer_text(&message));
     }

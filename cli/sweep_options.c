@@ -28,7 +28,7 @@ bool handle_shard(struct settings *settings, const char *argument, struct error 
 
 bool handle_sweep_allow(struct settings *settings, const char *argument, struct error *error) {
     static const struct keyword kinds[] = {
-        {"network", ALLOW_NETWORK}, {"processes", ALLOW_PROCESSES}, {"system", ALLOW_SYSTEM}, {0}};
+        {"network", ALLOW_NETWORK}, {"processes", ALLOW_PROCESSES}, {"system", ALLOW_SYSTEM}, {}};
     struct permissions *allowed = &given(settings, "--sweep-allow")->options.allowed;
     const struct keyword *kind = find_keyword(argument, kinds);
     if (kind) {
@@ -48,8 +48,7 @@ bool handle_sweep_fail_on(struct settings *settings, const char *argument, struc
     return parse_keyword_set(argument, verdict_keywords, &sweep->fail_on, error);
 }
 
-bool handle_sweep_only(struct settings *settings, const char *argument,
-                       UNUSED struct error *error) {
+bool handle_sweep_only(struct settings *settings, const char *argument, struct error *) {
     given(settings, "--sweep-only")->options.only = argument;
     return true;
 }

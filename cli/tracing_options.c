@@ -25,8 +25,7 @@ bool handle_attach(struct settings *settings, const char *argument, struct error
     return parse_list(argument, ", \t\r\n", add_pid, settings, error);
 }
 
-bool handle_follow(struct settings *settings, UNUSED const char *argument,
-                   UNUSED struct error *error) {
+bool handle_follow(struct settings *settings, const char *, struct error *) {
     settings->separate_files |= settings->follow_level++ > 0;
     settings->follow_given = true;
     return true;
@@ -36,7 +35,7 @@ const struct keyword engine_keywords[] = {{"auto", ENGINE_AUTO},
                                           {"patch", ENGINE_PATCH},
                                           {"seccomp", ENGINE_SECCOMP},
                                           {"ptrace", ENGINE_PTRACE},
-                                          {0}};
+                                          {}};
 
 bool handle_engine(struct settings *settings, const char *argument, struct error *error) {
     unsigned engine;
@@ -48,8 +47,7 @@ bool handle_engine(struct settings *settings, const char *argument, struct error
 }
 
 // Like strace's option, `auto` uses the filter wherever it can.
-bool handle_seccomp_bpf(struct settings *settings, UNUSED const char *argument,
-                        struct error *error) {
+bool handle_seccomp_bpf(struct settings *settings, const char *, struct error *error) {
     return settings->engine_given || handle_engine(settings, "auto", error);
 }
 
@@ -64,7 +62,7 @@ const struct keyword daemon_keywords[] = {{"grandchild", DAEMON_GRANDCHILD},
                                           {"pgroup", DAEMON_PROCESS_GROUP},
                                           {"pgrp", DAEMON_PROCESS_GROUP},
                                           {"session", DAEMON_SESSION},
-                                          {0}};
+                                          {}};
 
 bool handle_daemonize(struct settings *settings, const char *argument, struct error *error) {
     unsigned mode = settings->tracer.daemon + 1;
@@ -86,7 +84,7 @@ const struct keyword interruption_keywords[] = {
     {"3", INTERRUPTIBLE_NEVER},
     {"never_tstp", NEVER_STOPPED},
     {"4", NEVER_STOPPED},
-    {0},
+    {},
 };
 
 bool handle_interruptible(struct settings *settings, const char *argument, struct error *error) {

@@ -5,7 +5,7 @@
 
 const struct keyword family_keywords[] = {{"@read", FAMILY_READ},     {"@write", FAMILY_WRITE},
                                           {"@open", FAMILY_OPEN},     {"@sync", FAMILY_SYNC},
-                                          {"@memory", FAMILY_MEMORY}, {0}};
+                                          {"@memory", FAMILY_MEMORY}, {}};
 
 enum family family_of(const struct syscall *syscall) {
     switch (syscall->id) {
@@ -69,7 +69,7 @@ bool family_set_parse(struct syscall_set *set, enum family *side, const char *te
     if (!strchr(text, '@'))
         return syscall_set_parse(set, text, error);
     size_t negations = strspn(text, "!");
-    struct expansion expansion = {0};
+    struct expansion expansion = {};
     buffer_append(&expansion.names, text, negations);
     bool parsed = parse_list(text + negations, ",", expand, &expansion, error);
     if (parsed) {
@@ -98,9 +98,9 @@ const char *subject_path(const struct call *call, enum family side, struct buffe
     int fd = subject_descriptor(call, side);
     if (fd >= 0) {
         const struct file *file = call_file(call, PHASE_ENTRY, fd);
-        return file ? file->path : NULL;
+        return file ? file->path : nullptr;
     }
     struct call_path paths[CALL_MAX_PATHS];
     size_t count = call_paths(call, paths);
-    return count ? call_absolute_path(call, &paths[count - 1], scratch) : NULL;
+    return count ? call_absolute_path(call, &paths[count - 1], scratch) : nullptr;
 }

@@ -23,5 +23,5 @@ bool family_set_parse(struct syscall_set *set, enum family *side, const char *te
 // The descriptor that a call works on, or -1. Of a copy's two, the target unless `side` is
 // FAMILY_READ.
 int subject_descriptor(const struct call *call, enum family side);
-// The path of that descriptor, or else the call's last path argument, or NULL.
+// The path of that descriptor, or else the call's last path argument, or null.
 const char *subject_path(const struct call *call, enum family side, struct buffer *scratch);

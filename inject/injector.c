@@ -24,7 +24,7 @@ struct task_state {
 struct broken {
     const struct syscall *syscall;
     enum family family;
-    char *path; // NULL for a call without a file
+    char *path; // null for a call without a file
 };
 
 struct rule_state {
@@ -120,7 +120,7 @@ static void note_broken(struct rule_injector *self, size_t rule, const struct ca
     const char *path = subject_path(call, family, &self->scratch);
     struct rule_state *state = &self->rules[rule];
     APPEND(state->broken, state->broken_count,
-           (struct broken){call->syscall, family, path ? xstrdup(path) : NULL});
+           (struct broken){call->syscall, family, path ? xstrdup(path) : nullptr});
 }
 
 static void consider(struct rule_injector *self, const struct meeting *meeting,
@@ -190,7 +190,7 @@ static void task_state_free(struct task_state *task) {
         free(task->process->seen.items);
         free(task->process);
     }
-    *task = (struct task_state){0};
+    *task = (struct task_state){};
 }
 
 static void forget(struct injector *injector, const struct task *task) {
@@ -204,7 +204,7 @@ static void consume(struct sink *sink, const struct event *event) {
     struct rule_injector *self = CONTAINER_OF(sink, struct rule_injector, sink);
     const struct task *task = event->task;
     struct task_state *state = DENSE_AT(self->tasks, task->slot);
-    struct task_state *creator = NULL;
+    struct task_state *creator = nullptr;
     for (size_t i = 0; i < self->tasks.count; i++) {
         struct task_state *other = &self->tasks.items[i];
         if (task->creator && other->tid == task->creator)
@@ -220,7 +220,7 @@ static void consume(struct sink *sink, const struct event *event) {
     state->lineage = creator ? hash_pair(creator->lineage, creator->children++) : self->roots++;
 }
 
-static bool close_nothing(UNUSED struct sink *sink) {
+static bool close_nothing(struct sink *) {
     return true;
 }
 

@@ -87,7 +87,7 @@ static bool parse_poke(void *context, const char *text, struct error *error) {
 
     uint8_t *bytes = xcalloc(digits / 2, 1);
     for (size_t i = 0; i < digits / 2; i++)
-        bytes[i] = (uint8_t)strtoul((char[]){hex[2 * i], hex[2 * i + 1], '\0'}, NULL, 16);
+        bytes[i] = (uint8_t)strtoul((char[]){hex[2 * i], hex[2 * i + 1], '\0'}, nullptr, 16);
     struct fault *fault = &parsing->rule->fault;
     APPEND(parsing->pokes, fault->poke_count,
            (struct poke){parsing->phase, (uint8_t)(text[4] - '1'), digits / 2, bytes});
@@ -134,7 +134,7 @@ static bool parse_short(struct parsing *parsing, const char *value, struct error
 
 static bool parse_scope(struct parsing *parsing, const char *value, struct error *error) {
     static const struct keyword scopes[] = {
-        {"task", SCOPE_TASK}, {"process", SCOPE_PROCESS}, {"tree", SCOPE_TREE}, {0}};
+        {"task", SCOPE_TASK}, {"process", SCOPE_PROCESS}, {"tree", SCOPE_TREE}, {}};
     unsigned scope;
     if (!parse_keyword(value, scopes, &scope, error))
         return false;
@@ -143,7 +143,7 @@ static bool parse_scope(struct parsing *parsing, const char *value, struct error
 }
 
 static bool parse_persist(struct parsing *parsing, const char *value, struct error *error) {
-    static const struct keyword answers[] = {{"yes", true}, {"no", false}, {0}};
+    static const struct keyword answers[] = {{"yes", true}, {"no", false}, {}};
     unsigned answer;
     if (!parse_keyword(value, answers, &answer, error))
         return false;
@@ -151,7 +151,7 @@ static bool parse_persist(struct parsing *parsing, const char *value, struct err
     return true;
 }
 
-static bool parse_path(struct parsing *parsing, const char *value, UNUSED struct error *error) {
+static bool parse_path(struct parsing *parsing, const char *value, struct error *) {
     selectors_add_path(&parsing->rule->selectors, value);
     return true;
 }
@@ -162,14 +162,14 @@ static bool parse_descriptors(struct parsing *parsing, const char *value, struct
     return number_set_parse_descriptors(&targets->descriptors, value, error);
 }
 
-static bool parse_comm(struct parsing *parsing, const char *value, UNUSED struct error *error) {
+static bool parse_comm(struct parsing *parsing, const char *value, struct error *) {
     // The kernel keeps only the start of a long name.
     size_t kept = strpbrk(value, "*?[\\") ? strlen(value) : TASK_NAME_SIZE - 1;
     parsing->rule->selectors.comm = xstrndup(value, kept);
     return true;
 }
 
-static bool parse_caller(struct parsing *parsing, const char *value, UNUSED struct error *error) {
+static bool parse_caller(struct parsing *parsing, const char *value, struct error *) {
     selectors_set_caller(&parsing->rule->selectors, value);
     return true;
 }
@@ -228,7 +228,7 @@ const char *inject_key_name(size_t index, enum inject_syntax syntax) {
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if ((syntax == SYNTAX_INJECT || keys[i].in_fault) && index-- == 0)
             return keys[i].name;
-    return NULL;
+    return nullptr;
 }
 
 static size_t value_length(const char *value, bool with_colons) {
@@ -308,10 +308,10 @@ void inject_rule_free(struct inject_rule *rule) {
     for (size_t i = 0; i < rule->fault.poke_count; i++)
         free((void *)rule->fault.pokes[i].bytes);
     free((void *)rule->fault.pokes);
-    rule->fault = (struct fault){0};
+    rule->fault = (struct fault){};
     selectors_free(&rule->selectors);
     free(rule->text);
-    rule->text = NULL;
+    rule->text = nullptr;
 }
 
 struct detail inject_rule_needs(const struct inject_rule *rule) {

@@ -26,7 +26,7 @@ enum inject_syntax {
     SYNTAX_FAULT, // error= is the only effect, and is ENOSYS unless given
 };
 
-// The keys that this syntax allows, counted from 0; NULL after the last.
+// The keys that this syntax allows, counted from 0; null after the last.
 const char *inject_key_name(size_t index, enum inject_syntax syntax);
 
 // "SET[:KEY=VALUE]...". After a failure there is nothing to free.

@@ -5,11 +5,11 @@
 
 #include <string.h>
 
-// Ends `text` at `separator`, and returns what follows it, or NULL.
+// Ends `text` at `separator`, and returns what follows it, or null.
 static const char *cut(char *text, const char *separator) {
     char *at = strstr(text, separator);
     if (!at)
-        return NULL;
+        return nullptr;
     *at = '\0';
     return at + strlen(separator);
 }

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 static void add_path_under(struct targets *paths, const char *directory, const char *pattern) {
-    AUTO_BUFFER struct buffer whole = {0};
+    AUTO_BUFFER struct buffer whole = {};
     for (const char *at = strcmp(directory, "/") == 0 ? "" : directory; *at; at++)
         buffer_printf(&whole, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
     buffer_printf(&whole, "/%s", pattern);
@@ -25,16 +25,16 @@ void selectors_add_path(struct selectors *selectors, const char *pattern) {
     if (!rise)
         targets_add_glob(&selectors->paths, pattern);
     AUTO_FREE char *start = xstrndup(pattern, rise);
-    AUTO_FREE char *anchor = rise ? realpath(start, NULL) : NULL;
+    AUTO_FREE char *anchor = rise ? realpath(start, nullptr) : nullptr;
     if (anchor)
         add_path_under(&selectors->paths, anchor, pattern + rise);
 
     // A descriptor is known by its file's real path, and the file need not exist yet.
-    AUTO_FREE char *real = realpath(pattern, NULL);
+    AUTO_FREE char *real = realpath(pattern, nullptr);
     if (real)
         targets_add_path(&selectors->paths, real);
     AUTO_FREE char *copy = xstrdup(pattern);
-    AUTO_FREE char *directory = realpath(dirname(copy), NULL);
+    AUTO_FREE char *directory = realpath(dirname(copy), nullptr);
     const char *slash = strrchr(pattern, '/');
     if (directory)
         add_path_under(&selectors->paths, directory, slash ? slash + 1 : pattern);
@@ -59,7 +59,7 @@ void selectors_free(struct selectors *selectors) {
     for (size_t i = 0; i < selectors->flag_count; i++)
         free(selectors->flags[i]);
     free((void *)selectors->flags);
-    *selectors = (struct selectors){0};
+    *selectors = (struct selectors){};
 }
 
 uint64_t stack_site(const struct stack *stack) {
@@ -79,7 +79,7 @@ uint64_t stack_site(const struct stack *stack) {
 static bool matches_tail(const char *pattern, const char *name, const char *separator) {
     while (name && fnmatch(pattern, name, 0) != 0) {
         name = strstr(name, separator);
-        name = name ? name + strlen(separator) : NULL;
+        name = name ? name + strlen(separator) : nullptr;
     }
     return name;
 }
@@ -114,7 +114,7 @@ static bool accepts_stack(struct selector_matcher *matcher, const struct stack *
     enum { UNKNOWN, ACCEPTED, REFUSED };
     const struct selectors *selectors = matcher->selectors;
     if (!stack)
-        return !selectors->caller && selectors->site == stack_site(NULL);
+        return !selectors->caller && selectors->site == stack_site(nullptr);
     uint8_t *verdict = DENSE_AT(matcher->stack_verdicts, stack->id);
     if (*verdict == UNKNOWN) {
         bool accepted = (!selectors->site || selectors->site == stack_site(stack)) &&
@@ -150,7 +150,7 @@ static void try_value(struct emitter *emitter, const struct value *value) {
 static bool has_flags(const struct selectors *selectors, const struct call *call) {
     for (size_t i = 0; i < selectors->flag_count; i++) {
         struct flag_search search = {{try_value}, .wanted = selectors->flags[i]};
-        decode_all_arguments(call, (struct decode_options){0}, &search.emitter);
+        decode_all_arguments(call, (struct decode_options){}, &search.emitter);
         if (!search.found)
             return false;
     }

@@ -15,7 +15,7 @@ lint:
 lint-all: lint-format lint-includes lint-shell lint-python $(TIDY)
 
 lint-format:
-	@$(if $(C_FILES),clang-format --dry-run --Werror $(C_FILES))
+	@$(if $(C_FILES),clang-format-22 --dry-run --Werror $(C_FILES))
 	@$(if $(GO_FILES),! gofmt -d $(GO_FILES) 2>&1 | grep .)
 	@$(if $(PYTHON_FILES),black -q -l 100 --check --diff $(PYTHON_FILES))
 
@@ -33,12 +33,14 @@ lint-python:
 TIDY_FLAGS := -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=10000
 
 tidy/%.c:
-	@clang-tidy --quiet $*.c -- $(DIALECT) $(TIDY_FLAGS)
+	@clang-tidy-22 --quiet $*.c -- $(DIALECT) $(TIDY_FLAGS)
+
+tidy/tracer/patch/image.c: $(BUILD)/recorder.bin
 
 tidy/%.cpp:
-	@clang-tidy --quiet $*.cpp -- $(filter-out -std=% -D%,$(DIALECT)) -std=gnu++17 $(TIDY_FLAGS)
+	@clang-tidy-22 --quiet $*.cpp -- $(filter-out -std=% -D%,$(DIALECT)) -std=gnu++23 $(TIDY_FLAGS)
 
 format:
-	@$(if $(C_FILES),clang-format -i $(C_FILES))
+	@$(if $(C_FILES),clang-format-22 -i $(C_FILES))
 	@$(if $(GO_FILES),gofmt -w $(GO_FILES))
 	@$(if $(PYTHON_FILES),black -q -l 100 $(PYTHON_FILES))

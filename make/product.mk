@@ -2,7 +2,7 @@
 
 OBJCOPY ?= objcopy
 FOLDERS := base syscalls tracer inject output summary sweep cli
-DIALECT := -std=gnu11 -D_GNU_SOURCE= -I. -Wall -Wextra
+DIALECT := -std=gnu23 -D_GNU_SOURCE= -I. --embed-dir=$(BUILD) -Wall -Wextra
 ASSEMBLY := -Wa,--noexecstack
 
 # Loading a dozen shared libraries and relocating the tables takes a third of a short run, so the
@@ -20,7 +20,7 @@ objects_of = $(patsubst %,$(BUILD)/%.o,$(basename $1))
 OBJECTS := $(call objects_of,$(SOURCES))
 RECORDER_OBJECTS := $(call objects_of,$(RECORDER_SOURCES))
 
-COMPILE_FLAGS = $(DIALECT) $(ASSEMBLY) $(WERROR) -Wa,-I$(BUILD) $(CPPFLAGS) $(CFLAGS)
+COMPILE_FLAGS = $(DIALECT) $(ASSEMBLY) $(WERROR) $(CPPFLAGS) $(CFLAGS)
 
 # The recorder runs inside other programs, so the user's flags and sanitizers must not reach it.
 $(RECORDER_OBJECTS): COMPILE_FLAGS = $(DIALECT) $(ASSEMBLY) $(WERROR) -O2 -ffreestanding \
@@ -49,17 +49,9 @@ $(BUILD)/%.o: %.S | $(BUILD)/libraries-found
 
 $(BUILD)/libraries-found:
 	@scripts/packages check build
+	@scripts/check-version $(CC)
 	@mkdir -p $(@D) && touch $@
 
-# Compilers do not report embedded files as dependencies. A source that names one after `.incbin`,
-# or in a macro whose name starts with EMBED, depends on it. Paths are from the root, but for
-# recorder.bin, which is built.
-EMBEDDED := $(shell grep -HoE '(\.incbin|EMBED)[^"]*"[[:alnum:]_./-]+' $(SOURCES) | sed 's/:.*"/:/')
-embedding = $(call objects_of,$(word 1,$1)): $(wildcard $(word 2,$1)) \
-	$(addprefix $(BUILD)/,$(filter recorder.bin,$1))
-$(foreach pair,$(EMBEDDED),$(eval $(call embedding,$(subst :, ,$(pair)))))
-
-# Link-time optimisation does not see the symbols that assembly in a C file defines.
-$(call objects_of,$(filter $(SOURCES),$(subst :, ,$(EMBEDDED)))): COMPILE_FLAGS += -fno-lto
+$(BUILD)/tracer/patch/image.o: $(BUILD)/recorder.bin
 
 -include $(OBJECTS:.o=.d) $(RECORDER_OBJECTS:.o=.d)

@@ -13,7 +13,7 @@ test-sanitized:
 
 fuzz:
 	@scripts/packages install build fuzz
-	@+$(SUBMAKE) -s LINK=shared BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' \
+	@+$(SUBMAKE) -s LINK=shared BUILD=$(BUILD)/fuzz CC=clang-22 CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' \
 		$(FUZZERS:%=$(BUILD)/fuzz/tests/fuzz/%)
 	@for name in $(FUZZERS); do \
 		scripts/fuzz $(BUILD)/fuzz/tests/fuzz/$$name $(FUZZ_SECONDS) || exit; done

@@ -25,6 +25,7 @@ test:
 
 soak:
 	@scripts/packages install build test soak
+	@scripts/check-version node
 	@+$(SUBMAKE) -s all test-programs
 	@BUILD=$(abspath $(BUILD)) JOBS=1 SUITE_TIMEOUT=7200 scripts/run-tests \
 		$(if $(ONLY),$(ONLY:%=tests/soak/%.bats),$(wildcard tests/soak/*.bats))

@@ -26,7 +26,7 @@ static ALWAYS_INLINE struct json_writer *begin_record(struct text *text, struct 
     struct json_writer *json = &text->json.json;
     writer_flush_if_full(&stream->writer);
     json->out = &stream->writer.buffer;
-    json_raw(json, NULL, opener, strlen(opener));
+    json_raw(json, nullptr, opener, strlen(opener));
     write_ids(json, state_of(text, task), task);
     if (text->options->style.identities & IDENTIFY_NAMES)
         json_bytes(json, "comm", task->name, strnlen(task->name, sizeof task->name));
@@ -41,7 +41,7 @@ static void write_stack(struct text *text, const struct stack *whole) {
     const struct stack shown = shown_part(text, whole), *stack = &shown;
     struct buffer *known = DENSE_AT(text->stacks.by_id, stack->id);
     if (!known->length)
-        json_stack(&(struct json_writer){.out = known}, NULL, stack);
+        json_stack(&(struct json_writer){.out = known}, nullptr, stack);
     json_raw(&text->json.json, "stack", known->data, known->length);
     if (stack->truncated)
         buffer_append_text(&text->json.truncated, ",\"stack\"");
@@ -53,7 +53,7 @@ static void write_identities(struct json_writer *json, const struct identities *
         json_open_array(json, "pids");
         for (size_t i = 0; i < identities->count; i++) {
             const struct identity *identity = &identities->pids[i];
-            json_open_object(json, NULL);
+            json_open_object(json, nullptr);
             json_signed(json, "pid", identity->pid);
             json_signed(json, "outer_pid", identity->outer ? identity->outer : identity->pid);
             json_bytes(json, "comm", identity->name, strnlen(identity->name, TASK_NAME_SIZE));
@@ -121,7 +121,7 @@ static void write_tampering(struct json_writer *json, unsigned tampering) {
     json_open_array(json, "tampered");
     for (size_t bit = 0; bit < COUNT_OF(names); bit++)
         if (tampering >> bit & 1)
-            json_text(json, NULL, names[bit]);
+            json_text(json, nullptr, names[bit]);
     json_close_array(json);
 }
 
@@ -158,7 +158,7 @@ static void write_descriptors(struct json_writer *json, const struct call *call,
             if (!descriptor->file ||
                 (late && call_file(call, PHASE_ENTRY, descriptor->fd) == descriptor->file))
                 continue;
-            json_open_object(json, NULL);
+            json_open_object(json, nullptr);
             write_descriptor(json, descriptor, details);
             if (late)
                 json_bool(json, "returned", true);
@@ -233,5 +233,5 @@ void json_print_end(struct text *text, struct text_stream *stream, const struct 
         json_bool(json, "core_dumped", WCOREDUMP(status));
     }
     write_start(text, json, event->time);
-    end_record(text, NULL, NULL);
+    end_record(text, nullptr, nullptr);
 }

@@ -2,7 +2,7 @@
 
 static void write_frame(struct json_writer *json, const struct location *location, uint32_t index) {
     const struct source_frame *frame = &location->frames[index];
-    json_open_object(json, NULL);
+    json_open_object(json, nullptr);
     json_text(json, "object", location->object);
     json_address(json, "offset", location->offset);
     json_text(json, "function", frame->function);

@@ -22,7 +22,7 @@ static void append_key(struct buffer *out, const struct json_group *group) {
 // The key of the group's last value, with something after it.
 static void write_derived_key(struct json_values *values, const char *suffix) {
     struct json_writer *json = &values->json;
-    json_raw(json, NULL, "\"", 1);
+    json_raw(json, nullptr, "\"", 1);
     values->group->has_derived_key = true;
     append_key(json->out, values->group);
     buffer_append_text(json->out, suffix);
@@ -48,7 +48,7 @@ static ALWAYS_INLINE void introduce(struct json_values *values, const char *name
         group->has_value = true;
         name = PHRASE_VALUE;
     }
-    group->last_key = is_list(group->kind) ? NULL : name;
+    group->last_key = is_list(group->kind) ? nullptr : name;
     if (group->last_key)
         json_key(&values->json, name);
     else if (!is_list(group->kind))
@@ -79,11 +79,11 @@ static void write_flag_names(struct json_writer *json, const struct value *value
     struct flag_split split;
     flags_split(value->flags, value->number, &split);
     for (size_t i = 0; i < split.count; i++)
-        json_bytes(json, NULL, split.names[i]->name, split.names[i]->name_length);
+        json_bytes(json, nullptr, split.names[i]->name, split.names[i]->name_length);
 }
 
 static void open_names(struct json_writer *json, const struct value *value) {
-    json_open_object(json, NULL);
+    json_open_object(json, nullptr);
     write_number(json, "value", value);
     json_open_array(json, "names");
 }
@@ -93,7 +93,7 @@ static void close_list_in_object(struct json_writer *json) {
     json_close_object(json);
 }
 
-static void spell_flags(struct buffer *out, const struct value *value, UNUSED uint8_t style) {
+static void spell_flags(struct buffer *out, const struct value *value, uint8_t) {
     struct json_writer json = {.out = out};
     open_names(&json, value);
     write_flag_names(&json, value);
@@ -102,7 +102,7 @@ static void spell_flags(struct buffer *out, const struct value *value, UNUSED ui
 
 static NEVER_INLINE void write_flags(struct json_writer *json, const struct value *value) {
     static struct flag_cache cache;
-    json_commit(json, json_place(json, NULL, 0));
+    json_commit(json, json_place(json, nullptr, 0));
     flag_cache_append(&cache, spell_flags, json->out, value, 0);
 }
 
@@ -111,16 +111,16 @@ static inline void write_scalar(struct json_values *values, const struct value *
     switch (value->kind) {
     case VALUE_ADDRESS:
         if (!value->number) {
-            json_none(json, NULL);
+            json_none(json, nullptr);
             break;
         }
-        json_open_object(json, NULL);
+        json_open_object(json, nullptr);
         json_address(json, "address", value->number);
         json_close_object(json);
         break;
     case VALUE_CONSTANT:
     case VALUE_UNKNOWN:
-        json_open_object(json, NULL);
+        json_open_object(json, nullptr);
         write_number(json, "value", value);
         if (value->kind == VALUE_CONSTANT)
             json_bytes(json, "name", value->text, value->length);
@@ -132,33 +132,33 @@ static inline void write_scalar(struct json_values *values, const struct value *
         write_flags(json, value);
         break;
     case VALUE_STRING:
-        json_bytes(json, NULL, value->text, value->length);
+        json_bytes(json, nullptr, value->text, value->length);
         if (value->options & VALUE_IS_TRUNCATED)
             note_truncation(values, values->group + 1);
         break;
     default:
-        write_number(json, NULL, value);
+        write_number(json, nullptr, value);
     }
 }
 
 static void open_group(struct json_values *values, const struct value *value) {
     struct json_writer *json = &values->json;
-    json_commit(json, json_place(json, NULL, 0));
+    json_commit(json, json_place(json, nullptr, 0));
     json->after_value = false;
     *++values->group = (struct json_group){.kind = value->kind, .start = json->out->length};
     if (value->kind == VALUE_UNION)
         open_names(json, value);
     else if (value->kind == VALUE_ARRAY || value->kind == VALUE_SET)
-        json_open_array(json, NULL);
+        json_open_array(json, nullptr);
     else
-        json_open_object(json, NULL);
+        json_open_object(json, nullptr);
     if (value->kind == VALUE_INVERTED_SET)
         json_open_array(json, "except");
     // Raw bytes say less than what spells them out, as with htons(80).
     if (value->kind == VALUE_SYMBOLIC && value->raw->kind != VALUE_STRING) {
         values->group->stands_for_number = true;
-        introduce(values, NULL);
-        write_number(json, NULL, value->raw);
+        introduce(values, nullptr);
+        write_number(json, nullptr, value->raw);
     }
 }
 
@@ -185,10 +185,10 @@ static void close_group(struct json_values *values) {
 }
 
 static void start_spelling(struct json_values *values, enum spelling_purpose purpose) {
-    static const struct text_style plain = {0};
+    static const struct text_style plain = {};
     values->purpose = purpose;
     values->spelling.length = 0;
-    text_writer_start(&values->speller, &values->spelling, &plain, NULL, PHASE_ENTRY);
+    text_writer_start(&values->speller, &values->spelling, &plain, nullptr, PHASE_ENTRY);
     values->speller.emitter.emit(&values->speller.emitter, &(struct value){.kind = VALUE_PHRASE});
 }
 
@@ -200,13 +200,13 @@ static void spell(struct json_values *values, const struct value *value) {
     if (values->purpose == SPELL_COMMENT)
         write_derived_key(values, values->group->last_was_after ? "_after_comment" : "_comment");
     if (values->purpose != SPELL_UNSEEN)
-        json_bytes(&values->json, NULL, values->spelling.data, values->spelling.length);
+        json_bytes(&values->json, nullptr, values->spelling.data, values->spelling.length);
     values->purpose = SPELL_NOTHING;
 }
 
 static void write_union_part(struct json_values *values, const struct value *value) {
     if (value->kind == VALUE_CONSTANT)
-        json_bytes(&values->json, NULL, value->text, value->length);
+        json_bytes(&values->json, nullptr, value->text, value->length);
     else if (value->kind == VALUE_FLAGS)
         write_flag_names(&values->json, value);
     else if (value->kind >= VALUE_STRUCT)

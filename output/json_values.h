@@ -5,7 +5,7 @@
 #include "output/text_values.h"
 
 struct json_group {
-    uint8_t kind;   // enum value_kind
+    enum value_kind kind;
     bool has_value; // a phrase has its "value" member
     bool has_derived_key;
     bool stands_for_number;
@@ -13,7 +13,7 @@ struct json_group {
     bool changed;         // the next value follows a VALUE_CHANGED
     bool last_was_after;  // the last value did
     uint32_t count;       // values so far
-    const char *last_key; // of the last of them; NULL for an element
+    const char *last_key; // of the last of them; null for an element
     const char *pointee_name;
     size_t start; // the length of the output before its opener
 };

@@ -75,7 +75,7 @@ static char *put_escape(char *at, int32_t code) {
     return put_unit(put_unit(at, 0xd800 | code >> 10), 0xdc00 | (code & 0x3ff));
 }
 
-static char *spell_ascii(char *at, uint8_t byte, UNUSED bool digit_follows) {
+static char *spell_ascii(char *at, uint8_t byte, bool) {
     bool plain = byte >= ' ' && byte <= '~' && !strchr("\"\\<>", byte);
     return plain ? mempcpy(at, &byte, 1) : put_escape(at, byte);
 }
@@ -91,7 +91,7 @@ static const uint8_t *skip_ascii(const uint8_t *input, const uint8_t *end) {
     return input;
 }
 
-// NULL if the bytes are not UTF-8, unless `lenient`.
+// Null if the bytes are not UTF-8, unless `lenient`.
 static char *put_quoted(char *at, const uint8_t *input, const uint8_t *end, bool lenient) {
     static struct alphabet ascii = {.spell = spell_ascii};
     *at++ = '"';
@@ -108,7 +108,7 @@ static char *put_quoted(char *at, const uint8_t *input, const uint8_t *end, bool
         else if (lenient)
             at = put_binary_digits(mempcpy(at, "\\\\x", 3), *input++, 4, 2);
         else
-            return NULL;
+            return nullptr;
     }
     *at++ = '"';
     return at;

@@ -1,6 +1,6 @@
 // Writes JSON onto a buffer, which may be drained between calls. Start with `{.out = &buffer}`.
 //
-// `key` names a member of an object, and is NULL for an element or a whole document. Keys are the
+// `key` names a member of an object, and is null for an element or a whole document. Keys are the
 // caller's own words, and are not escaped. The output is ASCII without control characters, `<` or
 // `>`, so it is safe on a terminal and inside an HTML script element. Names avoid Jansson's.
 #pragma once
@@ -98,7 +98,7 @@ static inline void json_seconds(struct json_writer *json, const char *key, uint6
     json_commit(json, json_put_seconds(json_place(json, key, JSON_NUMBER_ROOM), nanoseconds));
 }
 
-// null unless finite. Too slow for every call.
+// Null unless finite. Too slow for every call.
 void json_double(struct json_writer *json, const char *key, double value);
 
 // "0x7f00"
@@ -107,7 +107,7 @@ void json_address(struct json_writer *json, const char *key, uint64_t address);
 // Without loss: a string if the bytes are UTF-8, and otherwise {"base64": "..."}.
 void json_bytes(struct json_writer *json, const char *key, const char *bytes, size_t length);
 
-// The same for a C string; null for NULL.
+// The same for a C string; null for null.
 void json_text(struct json_writer *json, const char *key, const char *text);
 
 // Always a string, for formats that demand one. A byte that is not UTF-8 reads `\xff`.

@@ -35,7 +35,7 @@ struct text_options {
     struct palette palette;
     bool messages_only;  // no lines for calls, signals and exits
     unsigned quiet;      // enum quiet bits
-    const pid_t *attach; // the tasks named by -p, as many as the run says; may be NULL
+    const pid_t *attach; // the tasks named by -p, as many as the run says; may be null
     enum pid_style pids;
     uint64_t call_limit; // to say when it is reached; 0: none
     uint32_t result_column;
@@ -49,7 +49,7 @@ struct text_options {
     bool addresses;
     bool stacks;
     uint32_t frame_limit;                    // 0: none
-    const struct number_set *hidden_signals; // deaths by these get no line; may be NULL
+    const struct number_set *hidden_signals; // deaths by these get no line; may be null
 };
 
 struct text_destination {

@@ -63,7 +63,7 @@ static const char *restart_text(int error) {
     case ERESTART_RESTARTBLOCK:
         return "Interrupted by signal";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -112,7 +112,7 @@ void text_append_result(struct buffer *out, const struct call *call,
 void text_append_siginfo(struct buffer *out, const siginfo_t *info,
                          const struct identities *identities, const struct text_style *style) {
     struct text_writer writer;
-    text_writer_start(&writer, out, style, NULL, PHASE_ENTRY);
+    text_writer_start(&writer, out, style, nullptr, PHASE_ENTRY);
     writer.identities = identities;
     decode_siginfo(info, &writer.emitter);
 }

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum constant_style { CONSTANTS_NAMED, CONSTANTS_RAW, CONSTANTS_VERBOSE };
+enum constant_style : uint8_t { CONSTANTS_NAMED, CONSTANTS_RAW, CONSTANTS_VERBOSE };
 enum hex_style { HEX_NEVER, HEX_ESCAPES, HEX_NON_ASCII_STRINGS, HEX_ALL_STRINGS };
 
 // What is shown beside a descriptor.

@@ -21,7 +21,7 @@ struct palette {
     char codes[INK_COUNT][32];
 };
 
-// The default colours, changed by "KEY=CODES:..." as in STRACE_COLORS, which may be NULL. What
+// The default colours, changed by "KEY=CODES:..." as in STRACE_COLORS, which may be null. What
 // makes no sense there is ignored.
 void palette_load(struct palette *palette, const char *changes);
 

@@ -76,12 +76,12 @@ static void dump_value(struct emitter *emitter, const struct value *value) {
 }
 
 void text_append_dump(struct buffer *out, const struct call *call) {
-    AUTO_BUFFER struct buffer message = {0};
+    AUTO_BUFFER struct buffer message = {};
     bool several = moves_several_messages(call);
     struct dump dump = {.emitter = {dump_value},
                         .out = several ? &message : out,
                         .vectored = call->syscall->transfer.shape != TRANSFER_BUFFER,
-                        .message_out = several ? out : NULL};
+                        .message_out = several ? out : nullptr};
     const struct decode_options everything = {.string_limit = INT32_MAX, .unabbreviated = true};
     decode_all_arguments(call, everything, &dump.emitter);
 }

@@ -36,7 +36,7 @@ static char *spell_in_octal(char *at, uint8_t byte, bool digit_follows) {
     return is_printable(byte) ? mempcpy(at, &byte, 1) : put_octal(at, byte, digit_follows);
 }
 
-static char *spell_in_hex(char *at, uint8_t byte, UNUSED bool digit_follows) {
+static char *spell_in_hex(char *at, uint8_t byte, bool) {
     return is_text(&byte, 1) ? spell_in_octal(at, byte, false) : put_hex(at, byte);
 }
 

@@ -6,7 +6,7 @@
 #include "output/text_stack.h"
 #include "output/text_stream.h"
 
-#define NO_ADDRESS UINT64_MAX
+constexpr uint64_t NO_ADDRESS = UINT64_MAX;
 
 struct task_state {
     struct text_stream *stream;
@@ -92,7 +92,7 @@ struct buffer *text_begin_line(struct text *text, const struct task *task, uint6
                                uint64_t address);
 void text_append_frames(struct text *text, struct buffer *out, const struct stack *stack);
 
-// `stack` may be NULL.
+// `stack` may be null.
 static inline void text_end_line(struct text *text, struct text_stream *stream,
                                  const struct stack *stack) {
     if (stack && text->options->stacks && stack->depth)

@@ -6,7 +6,7 @@
 
 struct text_stream {
     struct writer writer;
-    const struct task *open_task; // whose call's line is open, or NULL
+    const struct task *open_task; // whose call's line is open, or null
     uint64_t line_start;          // the writer's position at the start of the last line
     uint64_t previous_time;       // of the last line; 0 before the first
     struct buffer held;           // whole lines that wait for the open one to end
@@ -14,7 +14,7 @@ struct text_stream {
 
 static inline void stream_end_line(struct text_stream *stream) {
     buffer_append_char(&stream->writer.buffer, '\n');
-    stream->open_task = NULL;
+    stream->open_task = nullptr;
     if (UNLIKELY(stream->held.length)) {
         buffer_append(&stream->writer.buffer, stream->held.data, stream->held.length);
         stream->held.length = 0;

@@ -89,7 +89,7 @@ void text_forget_task(struct text *text, struct task_state *state) {
         free(stream);
         free(state->file_name);
     }
-    *state = (struct task_state){0};
+    *state = (struct task_state){};
 }
 
 // As opposed to the command, which has no creator either.

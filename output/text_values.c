@@ -5,13 +5,9 @@
 
 #include <fcntl.h>
 
-// A labelled value counts one more, and shows its name from NAME_ALWAYS on.
-enum naming { NAME_NEVER, NAME_IF_LABELLED, NAME_ALWAYS };
-
-#define MARK(text, naming)                                                                         \
-    { text, sizeof(text) - 1, naming }
+#define MARK(text, naming) {text, sizeof(text) - 1, naming}
 #define NOTATION(opener, separator, closer, naming)                                                \
-    { MARK(opener, naming), MARK(separator, naming), MARK(closer, naming), MARK("", naming) }
+    {MARK(opener, naming), MARK(separator, naming), MARK(closer, naming), MARK("", naming)}
 
 static const struct notation {
     struct text_mark opener, separator, closer, nothing;
@@ -132,11 +128,11 @@ static void write_date(struct text_writer *writer, const struct value *value) {
     text_append_date(writer->out, value);
 }
 
-static void write_more(struct text_writer *writer, UNUSED const struct value *value) {
+static void write_more(struct text_writer *writer, const struct value *) {
     buffer_commit(writer->out, mempcpy(introduce(writer), "...", 3));
 }
 
-static void write_changed(struct text_writer *writer, UNUSED const struct value *value) {
+static void write_changed(struct text_writer *writer, const struct value *) {
     writer->group->next = (struct text_mark)MARK(" => ", NAME_NEVER);
 }
 
@@ -167,7 +163,7 @@ static inline void open_remark(struct text_writer *writer, const struct value *v
 
 // Descriptors in a note have been shown with their files among the arguments.
 static void open_note(struct text_writer *writer, const struct value *value) {
-    writer->call = NULL;
+    writer->call = nullptr;
     open_remark(writer, value);
 }
 
@@ -188,7 +184,7 @@ static void open_symbolic(struct text_writer *writer, const struct value *value)
                                             &notations[VALUE_COMMENT].opener));
 }
 
-static void close_group(struct text_writer *writer, UNUSED const struct value *value) {
+static void close_group(struct text_writer *writer, const struct value *) {
     const struct text_group *group = writer->group--;
     enum value_kind kind = group->spelling == CONSTANTS_VERBOSE ? VALUE_COMMENT : group->kind;
     if (group->spelling == CONSTANTS_RAW || (group->kind == VALUE_NOTE && !group->next.length))
@@ -276,7 +272,7 @@ void text_writer_start(struct text_writer *writer, struct buffer *out,
     writer->out = out;
     writer->style = style;
     writer->call = call;
-    writer->identities = call ? call->identities : NULL;
+    writer->identities = call ? call->identities : nullptr;
     writer->phase = phase;
     writer->group = writer->groups;
     const struct notation *notation = &notations[style->argument_names ? VALUE_STRUCT : VALUE_END];

@@ -137,7 +137,7 @@ struct budget_result budgets_result(struct sink *sink, size_t index) {
 
 const char *budgets_unmatched_filter(struct sink *sink) {
     const struct budgets *budgets = CONTAINER_OF(sink, struct budgets, sink);
-    return budgets->unmatched_count ? budgets->unmatched[0].name : NULL;
+    return budgets->unmatched_count ? budgets->unmatched[0].name : nullptr;
 }
 
 bool budgets_saw_calls(struct sink *sink) {

@@ -46,7 +46,7 @@ struct sink *budgets_open(const struct budget *budgets, size_t count,
                           uint64_t overhead);
 // Valid until the next event. No budget is met while a filter is unmatched.
 struct budget_result budgets_result(struct sink *sink, size_t index);
-// The name of the first filter that has matched no call; NULL if all have.
+// The name of the first filter that has matched no call; null if all have.
 const char *budgets_unmatched_filter(struct sink *sink);
 // Whether any call at all reached the sink.
 bool budgets_saw_calls(struct sink *sink);

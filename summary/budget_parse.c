@@ -10,7 +10,7 @@ static const struct keyword metrics[] = {{"calls", METRIC_CALLS},
                                          {"errors", METRIC_ERRORS},
                                          {"bytes", METRIC_BYTES},
                                          {"time", METRIC_TIME},
-                                         {0}};
+                                         {}};
 
 const char *metric_name(enum metric metric) {
     return metrics[metric].name;
@@ -35,7 +35,7 @@ static bool parse_bytes(const char *text, uint64_t *bytes, struct error *error) 
     static const struct keyword units[] = {{"", 1},          {"B", 1},           {"K", 1 << 10},
                                            {"KiB", 1 << 10}, {"kB", 1000},       {"M", 1 << 20},
                                            {"MiB", 1 << 20}, {"MB", 1000000},    {"G", 1 << 30},
-                                           {"GiB", 1 << 30}, {"GB", 1000000000}, {0}};
+                                           {"GiB", 1 << 30}, {"GB", 1000000000}, {}};
     size_t digits = strspn(text, "0123456789.");
     char *end;
     double number = strtod(text, &end);
@@ -63,9 +63,13 @@ static bool parse_limit(enum metric metric, const char *text, uint64_t *limit,
 static bool set_range(struct budget *budget, const char *relation, uint64_t limit,
                       struct error *error) {
     enum { BELOW = 1, EQUAL = 2, ABOVE = 4 };
-    static const struct keyword relations[] = {
-        {"<=", BELOW | EQUAL}, {"<", BELOW}, {"=", EQUAL}, {"==", EQUAL},
-        {">=", ABOVE | EQUAL}, {">", ABOVE}, {0}};
+    static const struct keyword relations[] = {{"<=", BELOW | EQUAL},
+                                               {"<", BELOW},
+                                               {"=", EQUAL},
+                                               {"==", EQUAL},
+                                               {">=", ABOVE | EQUAL},
+                                               {">", ABOVE},
+                                               {}};
     const struct keyword *allowed = find_keyword(relation, relations);
     if (!allowed)
         return fail(error, "'%s' is not one of <=, <, =, >= and >", relation);

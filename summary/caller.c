@@ -73,7 +73,7 @@ static bool is_runtime_frame(const struct source_frame *frame, bool may_be_stati
 
 struct caller stack_caller(const struct stack *stack) {
     if (!stack || !stack->depth)
-        return (struct caller){0};
+        return (struct caller){};
     bool shared_libc = false;
     for (uint32_t depth = 0; depth < stack->depth; depth++) {
         const struct location *location = stack->locations[depth];

@@ -5,7 +5,7 @@
 #include "syscalls/event.h"
 
 struct caller {
-    const struct location *location; // NULL if the stack is NULL or empty
+    const struct location *location; // null if the stack is null or empty
     const struct source_frame *frame;
     // The stack has no frame of the program's own, as in the loader or a flush at exit. The frame
     // is then the innermost.

@@ -85,7 +85,7 @@ static struct count_row make_row(enum abi abi, uint64_t number, const struct tal
 
 struct count_row *counts_rows(struct sink *counts, enum abi abi, size_t *count) {
     const struct counts *self = CONTAINER_OF(counts, struct counts, sink);
-    struct count_row *rows = NULL;
+    struct count_row *rows = nullptr;
     *count = 0;
     for (uint64_t number = 0; number < SYSCALL_NUMBER_LIMIT; number++)
         if (self->tallies[abi][number].calls)

@@ -12,7 +12,7 @@ const struct keyword group_key_keywords[] = {
     {"process", GROUP_PROCESS}, {"thread", GROUP_THREAD},
     {"errno", GROUP_ERRNO},     {"function", GROUP_FUNCTION},
     {"line", GROUP_LINE},       {"library", GROUP_LIBRARY},
-    {"stack", GROUP_STACK},     {0},
+    {"stack", GROUP_STACK},     {},
 };
 
 const struct grouping grouping_by_syscall = {{GROUP_SYSCALL}, 1};
@@ -46,7 +46,7 @@ bool grouping_parse(struct grouping *grouping, const char *text, struct error *e
 }
 
 struct detail grouping_needs(const struct grouping *grouping) {
-    struct detail needs = {0};
+    struct detail needs = {};
     for (size_t i = 0; i < grouping->count; i++) {
         needs.files |= grouping->keys[i] == GROUP_FILE;
         needs.stacks |= grouping->keys[i] >= GROUP_FUNCTION;
@@ -91,7 +91,7 @@ static struct totals *row_for(struct groups *groups, const uint32_t *values) {
     uint32_t count = groups->rows.count;
     uint32_t row = intern(&groups->rows, values, groups->grouping.count * sizeof *values);
     if (UNLIKELY(row == count))
-        APPEND(groups->totals, count, (struct totals){0});
+        APPEND(groups->totals, count, (struct totals){});
     return &groups->totals[row];
 }
 
@@ -158,7 +158,7 @@ void groups_clear(struct groups *groups) {
     for (uint32_t row = 0; row < groups->rows.count; row++)
         histogram_free(&groups->totals[row].durations);
     free(groups->totals);
-    groups->totals = NULL;
+    groups->totals = nullptr;
     interner_free(&groups->rows);
 }
 

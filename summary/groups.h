@@ -74,7 +74,7 @@ uint32_t *groups_sorted(const struct groups *groups, enum group_order order);
 const struct totals *groups_totals(const struct groups *groups, uint32_t row);
 
 struct group_value {
-    const char *text; // the program's bytes; NULL if the calls had no file, error or stack
+    const char *text; // the program's bytes; null if the calls had no file, error or stack
     pid_t id;         // of a process or thread, whose name is the text; otherwise 0
 };
 

@@ -17,10 +17,10 @@ static uint64_t bucket_start(unsigned bucket) {
     return bucket < STEPS ? bucket : (uint64_t)(STEPS + bucket % STEPS) << (bucket / STEPS - 1);
 }
 
-// NULL once the values are no longer listed one by one.
+// Null once the values are no longer listed one by one.
 static const uint16_t *listed(const struct histogram *histogram) {
     if (histogram->count > HISTOGRAM_SOME)
-        return NULL;
+        return nullptr;
     return histogram->count > HISTOGRAM_FEW ? histogram->some : histogram->few;
 }
 
@@ -76,7 +76,7 @@ void histogram_merge(struct histogram *into, const struct histogram *more) {
 
 // Sorts by insertion, since most lists are very short.
 static unsigned few_at_rank(const struct histogram *histogram, uint64_t rank) {
-    uint16_t sorted[HISTOGRAM_FEW] = {0};
+    uint16_t sorted[HISTOGRAM_FEW] = {};
     for (size_t i = 0; i < histogram->count; i++) {
         size_t at = i;
         for (; at && sorted[at - 1] > histogram->few[i]; at--)
@@ -89,7 +89,7 @@ static unsigned few_at_rank(const struct histogram *histogram, uint64_t rank) {
 static unsigned bucket_at_rank(const struct histogram *histogram, uint64_t rank) {
     if (histogram->count <= HISTOGRAM_FEW)
         return few_at_rank(histogram, rank);
-    uint64_t counts[BUCKETS] = {0};
+    uint64_t counts[BUCKETS] = {};
     add_to_counts(histogram, counts);
     unsigned bucket = 0;
     for (; counts[bucket] < rank; bucket++)
@@ -108,5 +108,5 @@ uint64_t histogram_percentile(const struct histogram *histogram, unsigned percen
 void histogram_free(struct histogram *histogram) {
     if (histogram->count > HISTOGRAM_FEW)
         free(histogram->some);
-    *histogram = (struct histogram){0};
+    *histogram = (struct histogram){};
 }

@@ -83,5 +83,5 @@ void interner_free(struct interner *interner) {
     buffer_free(&interner->bytes);
     free(interner->ends);
     free(interner->slots);
-    *interner = (struct interner){0};
+    *interner = (struct interner){};
 }

@@ -20,6 +20,7 @@ bool interner_has(const struct interner *interner, const void *bytes, size_t len
 
 // Valid until the next new entry, and not aligned.
 static inline const char *interned(const struct interner *interner, uint32_t id) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): an id implies an entry
     return interner->bytes.data + (id ? interner->ends[id - 1] : 0);
 }
 

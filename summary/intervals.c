@@ -89,7 +89,7 @@ static void end_round(struct intervals *self, const struct event *event) {
     // A round straight after attaching only says how much CPU time the threads have had.
     if (event->kind == EVENT_RUN_END || event->time >= self->run_start + self->period / 2)
         hand_over(self, event);
-    self->current = (struct interval){0};
+    self->current = (struct interval){};
     self->round++;
 }
 

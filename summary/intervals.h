@@ -7,7 +7,7 @@ struct thread_view {
     struct party party;
     bool has_cpu; // false at the first look at a thread that was attached to
     uint64_t cpu; // user and system time in the interval
-    // The call that it is in. The texts are NULL where they do not apply.
+    // The call that it is in. The texts are null where they do not apply.
     const char *syscall, *file;
     const char *stack; // a line for each frame
     uint64_t blocked_for;

@@ -51,7 +51,7 @@ static void rename_task(struct labels *labels, const struct task *task) {
 void labels_follow(struct labels *labels, const struct event *event) {
     const struct task *task = event->task;
     if (event->kind == EVENT_RUN_START)
-        labels->launches = event->run->command[0] != NULL;
+        labels->launches = event->run->command[0] != nullptr;
     if (event->kind == EVENT_TASK_START) {
         struct task_parties parties = {.process = process_of(labels, task), .alive = true};
         parties.thread = add_party(labels, task, task->tid);
@@ -73,7 +73,7 @@ const struct task_parties *creator_of(const struct labels *labels, const struct 
         if (thread->tid == task->creator || thread->pid == task->creator)
             return other;
     }
-    return NULL;
+    return nullptr;
 }
 
 void labels_free(struct labels *labels) {
@@ -194,7 +194,7 @@ static NEVER_INLINE struct subject describe_file(struct labels *labels, const st
 
 static struct subject file_subject(struct labels *labels, const struct file *file) {
     if (!file)
-        return (struct subject){0};
+        return (struct subject){};
     struct subject *known = DENSE_AT(labels->by_file, file->id);
     if (UNLIKELY(!known->file))
         *known = describe_file(labels, file);
@@ -207,7 +207,7 @@ static const struct file *file_in_argument(const struct call *call, unsigned ind
 
 static const struct file *file_made(const struct call *call) {
     const struct descriptor_list *list = &call->descriptors[PHASE_EXIT];
-    return list->count && call->outcome == CALL_RETURNED ? list->items[0].file : NULL;
+    return list->count && call->outcome == CALL_RETURNED ? list->items[0].file : nullptr;
 }
 
 // False if the path is empty or unreadable, as when a descriptor stands in for it.
@@ -245,11 +245,11 @@ struct subject label_subject(struct labels *labels, const struct call *call) {
     if (facts.has_path && path_subject(labels, call, &subject))
         return subject;
     if (call_maps_anonymously(call))
-        return (struct subject){0};
+        return (struct subject){};
     // A socket has its peer only once connect has returned.
     bool afterwards = facts.descriptor_arg < 0 || call->syscall->id == SYSCALL_connect;
     if (afterwards && file_made(call) && !call_polls(call))
         return file_subject(labels, file_made(call));
     return file_subject(
-        labels, facts.descriptor_arg < 0 ? NULL : file_in_argument(call, facts.descriptor_arg));
+        labels, facts.descriptor_arg < 0 ? nullptr : file_in_argument(call, facts.descriptor_arg));
 }

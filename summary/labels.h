@@ -53,16 +53,16 @@ struct subject {
 void labels_follow(struct labels *labels, const struct event *event);
 void labels_free(struct labels *labels);
 
-// NULL for NO_LABEL. Valid until the next new label.
+// Null for NO_LABEL. Valid until the next new label.
 static inline const char *label_text(const struct labels *labels, label id) {
-    return id ? interned(&labels->texts, id - 1) : NULL;
+    return id ? interned(&labels->texts, id - 1) : nullptr;
 }
 
 static inline struct task_parties parties_of(const struct labels *labels, const struct task *task) {
     return labels->by_slot.items[task->slot];
 }
 
-// For the first task of a process, as it starts. NULL if no traced task made it.
+// For the first task of a process, as it starts. Null if no traced task made it.
 const struct task_parties *creator_of(const struct labels *labels, const struct task *task);
 
 label label_syscall(struct labels *labels, const struct call *call);

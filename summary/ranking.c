@@ -13,7 +13,7 @@ static uint8_t digit_of(struct ranked item, unsigned shift) {
 
 static void sort_by_digit(const struct ranked *from, struct ranked *to, uint32_t count,
                           unsigned shift) {
-    uint32_t starts[UINT8_MAX + 2] = {0};
+    uint32_t starts[UINT8_MAX + 2] = {};
     for (uint32_t i = 0; i < count; i++)
         starts[digit_of(from[i], shift) + 1]++;
     for (size_t digit = 1; digit <= UINT8_MAX; digit++)

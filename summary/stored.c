@@ -26,7 +26,7 @@ static bool changes_by_itself(const char *name, const char *number, size_t digit
     if (!after || !strchr("-,]", after) || !strstr(name, ":["))
         return false;
     return before == '[' || before == '>' ||
-           (before == ':' && strtoul(number, NULL, 10) >= FIRST_EPHEMERAL_PORT);
+           (before == ':' && strtoul(number, nullptr, 10) >= FIRST_EPHEMERAL_PORT);
 }
 
 static void append_stable_file(struct buffer *out, const char *name) {
@@ -45,13 +45,13 @@ static struct stored_row *row_with_key(struct stored *stored, const struct buffe
     uint32_t count = stored->keys.count;
     uint32_t row = intern(&stored->keys, key->data, key->length);
     if (row == count)
-        APPEND(stored->rows, count, (struct stored_row){0});
+        APPEND(stored->rows, count, (struct stored_row){});
     return &stored->rows[row];
 }
 
-// Each text in a key has a mark before it, unless it is NULL, and a NUL after it.
+// Each text in a key has a mark before it, unless it is null, and a NUL after it.
 struct stored_row *stored_row_named(struct stored *stored, const char *const *texts) {
-    AUTO_BUFFER struct buffer key = {0};
+    AUTO_BUFFER struct buffer key = {};
     for (size_t i = 0; i < stored->grouping.count; i++) {
         if (texts[i])
             buffer_append_char(&key, '=');
@@ -67,7 +67,7 @@ struct stored_row *stored_row_named(struct stored *stored, const char *const *te
 void stored_row_texts(const struct stored *stored, uint32_t row, const char **texts) {
     const char *at = interned(&stored->keys, row);
     for (size_t i = 0; i < stored->grouping.count; i++, at += strlen(at) + 1)
-        texts[i] = *at ? at + 1 : NULL;
+        texts[i] = *at ? at + 1 : nullptr;
 }
 
 struct sorting {
@@ -132,14 +132,14 @@ void stored_row_add(struct stored_row *into, const struct stored_row *more) {
 }
 
 void stored_align(struct stored *one, struct stored *other) {
-    const char *texts[GROUP_KEY_COUNT] = {0};
+    const char *texts[GROUP_KEY_COUNT] = {};
     for (uint32_t row = 0; row < other->keys.count; row++) {
         stored_row_texts(other, row, texts);
         stored_row_named(one, texts);
     }
     struct stored aligned = *other;
-    aligned.keys = (struct interner){0};
-    aligned.rows = NULL;
+    aligned.keys = (struct interner){};
+    aligned.rows = nullptr;
     for (uint32_t row = 0; row < one->keys.count; row++) {
         stored_row_texts(one, row, texts);
         struct stored_row figures = *stored_row_named(other, texts);
@@ -179,7 +179,7 @@ void stored_add_run(struct stored *stored, struct stored *run) {
 void stored_free(struct stored *stored) {
     interner_free(&stored->keys);
     free(stored->rows);
-    stored->rows = NULL;
+    stored->rows = nullptr;
 }
 
 // Student's t for 95%, two-sided. The fit is within 2% from one degree of freedom up.

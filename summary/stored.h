@@ -40,7 +40,7 @@ struct stored {
 // summary has a grouping already, rows are merged to those keys.
 bool stored_read(struct stored *stored, const char *text, size_t length, struct error *error);
 
-// The row with a text, or NULL, for each key. It is added if it is new.
+// The row with a text, or null, for each key. It is added if it is new.
 struct stored_row *stored_row_named(struct stored *stored, const char *const *texts);
 void stored_row_texts(const struct stored *stored, uint32_t row, const char **texts);
 // A heap array of every row's number, in the given order.

@@ -48,7 +48,7 @@ static bool read_row(struct stored *stored, const json_t *object, struct error *
         if (!texts[i] && !json_is_null(value))
             return fail(error, "\"%s\" is not a string", name);
     }
-    struct stored_row row = {0};
+    struct stored_row row = {};
     if (!read_figures(object, &row, error))
         return false;
     stored_row_add(stored_row_named(stored, texts), &row);

@@ -16,20 +16,22 @@ static const char BLANKS[] = " \t";
 
 // "%20" stands for a space, and so on, so that each field is one word of plain ASCII.
 static char *encode(const char *text) {
-    struct buffer word = {0};
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-        buffer_printf(&word, *at <= ' ' || *at > '~' || strchr("%#", *at) ? "%%%02X" : "%c", *at);
+    struct buffer word = {};
+    for (const char *at = text; *at; at++) {
+        bool is_plain = *at > ' ' && *at <= '~' && *at != '%' && *at != '#';
+        buffer_printf(&word, is_plain ? "%c" : "%%%02X", (unsigned char)*at);
+    }
     return buffer_text(&word);
 }
 
 // Gives a field as we would have written it.
 static char *respell(const char *word) {
-    AUTO_BUFFER struct buffer text = {0};
+    AUTO_BUFFER struct buffer text = {};
     for (; *word; word++) {
         bool escaped =
             *word == '%' && isxdigit((unsigned char)word[1]) && isxdigit((unsigned char)word[2]);
-        buffer_append_char(&text, escaped ? (char)strtol((char[]){word[1], word[2], '\0'}, NULL, 16)
-                                          : *word);
+        buffer_append_char(
+            &text, escaped ? (char)strtol((char[]){word[1], word[2], '\0'}, nullptr, 16) : *word);
         word += escaped ? 2 : 0;
     }
     return encode(buffer_text(&text));
@@ -117,7 +119,7 @@ static bool read_text(const char *path, struct buffer *text, struct error *error
 }
 
 bool baseline_read(struct baseline *baseline, const char *path, struct error *error) {
-    AUTO_BUFFER struct buffer text = {0};
+    AUTO_BUFFER struct buffer text = {};
     if (!read_text(path, &text, error))
         return false;
     bool has_header = false;

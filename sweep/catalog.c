@@ -8,10 +8,10 @@
 static const size_t SIZE = (size_t)CATALOG_MAX_MIB << 20;
 
 struct catalog *catalog_map(void) {
-    struct catalog *catalog =
-        mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    struct catalog *catalog = mmap(nullptr, SIZE, PROT_READ | PROT_WRITE,
+                                   MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (catalog == MAP_FAILED)
-        return NULL;
+        return nullptr;
     catalog->used = sizeof *catalog;
     return catalog;
 }
@@ -32,7 +32,7 @@ void *catalog_allocate(struct catalog *catalog, size_t size) {
 
 const char *catalog_text(struct catalog *catalog, const char *text) {
     size_t size = text ? strlen(text) + 1 : 0;
-    return text ? memcpy(catalog_allocate(catalog, size), text, size) : NULL;
+    return text ? memcpy(catalog_allocate(catalog, size), text, size) : nullptr;
 }
 
 void catalog_add(struct catalog *catalog, struct opportunity *opportunity) {

@@ -24,13 +24,13 @@ struct catalog {
 
 enum { CATALOG_MAX_MIB = 512 };
 
-// NULL with errno on failure.
+// Null with errno on failure.
 struct catalog *catalog_map(void);
 void catalog_unmap(struct catalog *catalog);
 
 // Zeroed. These give memory that only this process can see once the catalog is full.
 void *catalog_allocate(struct catalog *catalog, size_t size);
-const char *catalog_text(struct catalog *catalog, const char *text); // NULL for NULL
+const char *catalog_text(struct catalog *catalog, const char *text); // null for null
 
 void catalog_add(struct catalog *catalog, struct opportunity *opportunity);
 // Keeps the first, the last, and one from the middle half, without knowing how many will come.

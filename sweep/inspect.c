@@ -35,8 +35,8 @@ static int fdinfo_field(const struct task *task, int fd, const char *name, int b
     AUTO_FREE char *path = xasprintf("/proc/%d/fdinfo/%d", task->tid, fd);
     AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC);
     char text[512] = "";
-    const char *field = read(file, text, sizeof text - 1) > 0 ? strstr(text, name) : NULL;
-    return field ? (int)strtol(field + strlen(name), NULL, base) : absent;
+    const char *field = read(file, text, sizeof text - 1) > 0 ? strstr(text, name) : nullptr;
+    return field ? (int)strtol(field + strlen(name), nullptr, base) : absent;
 }
 
 int descriptor_flags(const struct task *task, int fd) {

@@ -16,7 +16,7 @@
 
 void reference_add(struct reference *reference, const struct room *room,
                    const struct outcome *outcome) {
-    tree_list(&reference->trees[reference->count], room->copy, NULL, false);
+    tree_list(&reference->trees[reference->count], room->copy, nullptr, false);
     reference->rooms[reference->count++] = *room;
     reference->status = outcome->status;
     reference->crashes = MAX(reference->crashes, outcome->crashes);
@@ -40,7 +40,7 @@ static struct contents map_file(const char *path) {
     struct stat status;
     void *bytes = fstat(file, &status) || !status.st_size
                       ? MAP_FAILED
-                      : mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+                      : mmap(nullptr, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
     return bytes == MAP_FAILED ? (struct contents){"", 0}
                                : (struct contents){bytes, (size_t)status.st_size};
 }
@@ -64,7 +64,7 @@ void room_last_message(const struct room *room, char message[TRIAL_TEXT_SIZE]) {
 }
 
 char *describe_status(int status) {
-    const char *name = WIFSIGNALED(status) ? signal_name(WTERMSIG(status)) : NULL;
+    const char *name = WIFSIGNALED(status) ? signal_name(WTERMSIG(status)) : nullptr;
     return name ? xasprintf("signal %s", name) : xasprintf("exit status %d", WEXITSTATUS(status));
 }
 
@@ -86,17 +86,17 @@ static void differs(struct comparison *comparison, const char *name, char *how) 
     free(how);
 }
 
-// `inside` is a path within our own room. NULL if the file is like its twins in the clean rooms.
+// `inside` is a path within our own room. Null if the file is like its twins in the clean rooms.
 static char *contrast(const struct comparison *comparison, const char *inside) {
     const struct reference *reference = comparison->reference;
     AUTO_UNMAP struct contents seen = map_file(inside);
-    struct contents clean[MAX_CLEAN_RUNS] = {0};
+    struct contents clean[MAX_CLEAN_RUNS] = {};
     for (size_t i = 0; i < reference->count; i++) {
         AUTO_FREE char *twin = xasprintf("%s%s", reference->rooms[i].directory,
                                          path_beneath(inside, comparison->room->directory));
         clean[i] = map_file(twin);
     }
-    char *how = NULL;
+    char *how = nullptr;
     if (!contents_are_like(seen, clean, reference->count)) {
         size_t same = 0;
         while (same < MIN(seen.size, clean->size) && seen.bytes[same] == clean->bytes[same])
@@ -129,7 +129,7 @@ static char *contrast_entry(const struct comparison *comparison, const struct tr
         !links_agree(clean[0].copy, copy, seen->name))
         return xstrdup("points elsewhere");
     AUTO_FREE char *path = xasprintf("%s/%s", copy, seen->name);
-    char *how = S_ISREG(mode) ? contrast(comparison, path) : NULL;
+    char *how = S_ISREG(mode) ? contrast(comparison, path) : nullptr;
     if (how || mode == expected->status.st_mode)
         return how;
     return xasprintf("has mode %03o, not %03o", mode & ALLPERMS,
@@ -188,7 +188,7 @@ static void compare_all(struct comparison *comparison, int status) {
     if (how)
         differs(comparison, "stdout", how);
     struct tree seen;
-    tree_list(&seen, comparison->room->copy, NULL, false);
+    tree_list(&seen, comparison->room->copy, nullptr, false);
     compare_trees(comparison, &seen);
     tree_free(&seen);
 }

@@ -27,7 +27,7 @@ void members_note(struct members *members, const struct event *event) {
         kill(event->task->tid, SIGKILL);
     if (end->reason == TASK_SUPERSEDED)
         DENSE_AT(members->living, end->successor->slot)->tid = event->task->tid;
-    *DENSE_AT(members->living, event->task->slot) = (struct member){0};
+    *DENSE_AT(members->living, event->task->slot) = (struct member){};
 }
 
 bool members_include(const struct members *members, pid_t id) {

@@ -25,6 +25,6 @@ struct sweep_options {
     uint64_t jobs;               // 0: one for each CPU
     uint64_t shard, shard_count; // from 1; 0: all
     uint64_t time_limit;         // of one run; 0: the default
-    const char *only;            // the id of the one trial to run, or NULL
+    const char *only;            // the id of the one trial to run, or null
     bool log_progress;           // even where standard error is no terminal
 };

@@ -37,7 +37,7 @@ static bool can_name_file(const struct trial *trial) {
 
 static char *write_rule(const struct trial *trial) {
     const struct site *site = trial->site;
-    struct buffer rule = {0};
+    struct buffer rule = {};
     if (trial->error == FAULT_SHORT)
         buffer_printf(&rule, "%s:short=%" PRId64, site->syscall->name, trial->at.result / 2);
     else
@@ -108,7 +108,7 @@ static void add_trials(struct plan *plan, const struct sweep_options *options,
 
 void plan_make(struct plan *plan, struct catalog *first, const struct catalog *second,
                const struct sweep_options *options) {
-    *plan = (struct plan){0};
+    *plan = (struct plan){};
     for (const struct opportunity *one = first->first; one; one = one->next) {
         const struct opportunity *other = find_twin(second, one);
         if (other)

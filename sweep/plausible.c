@@ -178,7 +178,7 @@ static void add_open_faults(struct faults *faults, const struct call *call) {
 }
 
 struct faults plausible_faults(const struct call *call, const struct circumstances *known) {
-    struct faults faults = {0};
+    struct faults faults = {};
     enum syscall_id id = call->syscall->id;
     if (known->place == PLACE_EXEMPT || (id == SYSCALL_close && !known->final_close))
         return faults;

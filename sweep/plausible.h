@@ -26,7 +26,7 @@ struct circumstances {
 void plausible_add_calls(struct syscall_set *calls, bool memory);
 bool plausible_is_candidate(const struct call *call, bool memory);
 
-// `path` is what the call works on, or NULL.
+// `path` is what the call works on, or null.
 enum file_place place_of(const struct room *room, char *const *command, const char *path);
 
 // Whether the task is an interpreter and the file its code, so that reading it is a loader's work.

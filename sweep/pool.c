@@ -22,11 +22,11 @@ void pool_catch_signals(void) {
     sigemptyset(&caught);
     for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
         struct sigaction before;
-        sigaction(ending_signals[i], NULL, &before);
+        sigaction(ending_signals[i], nullptr, &before);
         if (before.sa_handler == SIG_IGN)
             continue;
         sigaddset(&caught, ending_signals[i]);
-        sigaction(ending_signals[i], &(struct sigaction){.sa_handler = note_signal}, NULL);
+        sigaction(ending_signals[i], &(struct sigaction){.sa_handler = note_signal}, nullptr);
     }
     signal(SIGCHLD, SIG_DFL);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -53,7 +53,7 @@ static bool start(struct batch *batch, struct worker *worker, size_t job, const 
         setsid();
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         pool_release_signals();
-        sigprocmask(SIG_SETMASK, mask, NULL);
+        sigprocmask(SIG_SETMASK, mask, nullptr);
         batch->work(batch, job, &worker->report);
         worker->report.complete = true;
         _exit(EXIT_SUCCESS);
@@ -63,7 +63,7 @@ static bool start(struct batch *batch, struct worker *worker, size_t job, const 
 }
 
 static void reap_group(pid_t group) {
-    while (group && waitpid(-group, NULL, 0) > 0)
+    while (group && waitpid(-group, nullptr, 0) > 0)
         ;
 }
 
@@ -71,23 +71,23 @@ static void reap_group(pid_t group) {
 static void abandon(const struct worker *worker) {
     kill(worker->pid, SIGKILL);
     kill(-worker->pid, SIGKILL);
-    waitpid(worker->pid, NULL, 0);
+    waitpid(worker->pid, nullptr, 0);
     reap_group(worker->pid);
     reap_group(worker->report.outcome.command);
 }
 
-// Returns a worker that has ended, or NULL after a signal.
+// Returns a worker that has ended, or null after a signal.
 static struct worker *await_worker(struct worker *workers, size_t width, const sigset_t *signals) {
     while (!interruption) {
-        pid_t pid = waitpid(-1, NULL, WNOHANG);
+        pid_t pid = waitpid(-1, nullptr, WNOHANG);
         for (size_t i = 0; pid > 0 && i < width; i++)
             if (workers[i].pid == pid)
                 return &workers[i];
-        int number = sigtimedwait(signals, NULL, pid > 0 ? &(struct timespec){0} : NULL);
+        int number = sigtimedwait(signals, nullptr, pid > 0 ? &(struct timespec){} : nullptr);
         if (number > 0 && number != SIGCHLD)
             interruption = number;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool run_jobs(struct batch *batch, struct worker *workers, const sigset_t *signals,
@@ -110,7 +110,7 @@ static bool run_jobs(struct batch *batch, struct worker *workers, const sigset_t
 bool pool_run(struct batch *batch, struct error *error) {
     size_t size = batch->width * sizeof(struct worker);
     struct worker *workers =
-        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (workers == MAP_FAILED)
         return fail(error, "cannot start a run: %s", strerror(errno));
     sigset_t signals = caught;
@@ -121,7 +121,7 @@ bool pool_run(struct batch *batch, struct error *error) {
     for (size_t i = 0; i < batch->width; i++)
         if (workers[i].pid)
             abandon(&workers[i]);
-    sigprocmask(SIG_SETMASK, &mask, NULL);
+    sigprocmask(SIG_SETMASK, &mask, nullptr);
     munmap(workers, size);
     return done;
 }

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define REDRAW_INTERVAL (100 * NS_PER_MS)
-#define LOG_INTERVAL (10 * NS_PER_S)
+constexpr uint64_t REDRAW_INTERVAL = 100 * NS_PER_MS;
+constexpr uint64_t LOG_INTERVAL = 10 * NS_PER_S;
 
 struct progress progress_start(bool logged) {
     bool terminal = isatty(STDERR_FILENO);

@@ -12,7 +12,7 @@ char *room_relocate(const struct room *room, const char *text) {
         return xstrdup(text);
     if (strncmp(text, "../", 3) == 0)
         return xasprintf("%s/%s", origin, text);
-    struct buffer moved = {0};
+    struct buffer moved = {};
     size_t length = strlen(origin);
     for (const char *at = text; *at; at++) {
         bool starts_word = at == text || strchr(" =:'\"<>", at[-1]);
@@ -24,11 +24,11 @@ char *room_relocate(const struct room *room, const char *text) {
 }
 
 char **room_arguments(const struct room *room, char *const *command) {
-    char **arguments = NULL;
+    char **arguments = nullptr;
     size_t count = 0;
     for (; *command; command++)
         APPEND(arguments, count, room_relocate(room, *command));
-    APPEND(arguments, count, NULL);
+    APPEND(arguments, count, nullptr);
     return arguments;
 }
 
@@ -42,7 +42,7 @@ struct variable {
 static const char *value_if_named(const char *assignment, const char *name) {
     size_t length = strlen(name);
     bool named = strncmp(assignment, name, length) == 0 && assignment[length] == '=';
-    return named ? assignment + length + 1 : NULL;
+    return named ? assignment + length + 1 : nullptr;
 }
 
 static void set_variable(char ***variables, size_t *count, const struct variable *variable) {
@@ -75,12 +75,12 @@ char **room_environment(const struct room *room, char *const *environment) {
         {"ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1", JOINED},
         {"UBSAN_OPTIONS", "abort_on_error=1", JOINED},
     };
-    char **variables = NULL;
+    char **variables = nullptr;
     size_t count = 0;
     for (; *environment; environment++)
         APPEND(variables, count, room_relocate(room, *environment));
     for (size_t i = 0; i < COUNT_OF(ours); i++)
         set_variable(&variables, &count, &ours[i]);
-    APPEND(variables, count, NULL);
+    APPEND(variables, count, nullptr);
     return variables;
 }

@@ -5,6 +5,6 @@
 
 // A copy of the text that leads into the room in place of the origin.
 char *room_relocate(const struct room *room, const char *text);
-// NULL-terminated arrays of such texts. They are never freed.
+// Null-terminated arrays of such texts. They are never freed.
 char **room_arguments(const struct room *room, char *const *command);
 char **room_environment(const struct room *room, char *const *environment);

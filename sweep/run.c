@@ -23,8 +23,8 @@ struct supervisor {
     struct members members;
     struct guard guard;
     struct watchdog watchdog;
-    struct survey *survey;     // NULL without a catalog
-    struct injector *rules;    // NULL in a clean run
+    struct survey *survey;     // null without a catalog
+    struct injector *rules;    // null in a clean run
     DENSE_ARRAY(bool) faulted; // by slot: the task's present call
     char *failed_path;
     struct buffer scratch;
@@ -78,7 +78,7 @@ static bool note_call(struct supervisor *self, const struct call *call) {
     const char *path = subject_path(call, FAMILY_NONE, &self->scratch);
     enum family family = family_of(self->order->trial->site->syscall);
     if (faulted && !outcome->fired)
-        self->failed_path = path && family ? xstrdup(path) : NULL;
+        self->failed_path = path && family ? xstrdup(path) : nullptr;
     if (!faulted)
         outcome->redone =
             family_has(family, call->syscall) && path && strcmp(path, self->failed_path) == 0;
@@ -173,7 +173,7 @@ static void supervise(const struct run_order *order, const struct inject_plan *p
     };
     struct syscall_set all;
     syscall_set_fill(&all);
-    const struct targets anywhere = {0};
+    const struct targets anywhere = {};
     if (order->trial)
         self.rules = injector_open(plan, &all, &anywhere);
     if (order->catalog)
@@ -192,7 +192,7 @@ void run_confined(const struct run_order *order, struct outcome *outcome) {
         !confine(order->room, &order->options->allowed, &outcome->trouble))
         return;
     // The fault comes from the very text that reproduces it, read in the command's directory.
-    struct inject_rule rule = {0};
+    struct inject_rule rule = {};
     if (order->trial &&
         !inject_rule_parse(&rule, order->trial->rule, SYNTAX_INJECT, &outcome->trouble))
         return;

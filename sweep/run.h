@@ -27,8 +27,8 @@ struct run_order {
     const struct sweep_options *options;
     const struct room *room;
     uint64_t time_limit;
-    struct catalog *catalog;      // for a clean run to fill, or NULL
-    const struct trial *trial;    // NULL for a clean run
+    struct catalog *catalog;      // for a clean run to fill, or null
+    const struct trial *trial;    // null for a clean run
     const struct workload *clean; // with a trial
 };
 

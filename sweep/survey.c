@@ -29,7 +29,7 @@ struct spot {
     bool many_tasks;
     uint64_t count;
     struct use *uses;
-    struct site *site; // NULL until it could meet a fault
+    struct site *site; // null until it could meet a fault
     struct opportunity **opportunities;
     size_t opportunity_count;
     UT_hash_handle hh;
@@ -127,7 +127,7 @@ static struct site *describe_site(struct survey *survey, const struct call *call
     for (uint32_t i = 0; i < stack->depth; i++) {
         const struct location *location = stack->locations[i];
         const char *object = catalog_text(
-            catalog, location->object ? room_user_path(survey->room, location->object) : NULL);
+            catalog, location->object ? room_user_path(survey->room, location->object) : nullptr);
         for (const struct source_frame *frame = location->frames;
              frame < location->frames + location->frame_count; frame++) {
             if (frame == caller.frame && !caller.in_runtime && site->caller == count)

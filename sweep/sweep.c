@@ -12,8 +12,8 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#define CLEAN_TIME_LIMIT (300 * NS_PER_S)
-#define LEAST_TIME_LIMIT (60 * NS_PER_S)
+constexpr uint64_t CLEAN_TIME_LIMIT = 300 * NS_PER_S;
+constexpr uint64_t LEAST_TIME_LIMIT = 60 * NS_PER_S;
 enum { TIME_LIMIT_FACTOR = 20 };
 
 struct sweeper {
@@ -26,7 +26,7 @@ struct sweeper {
     size_t first_room; // of the present batch
     bool one_at_a_time;
 
-    struct catalog *catalog; // of the present clean run, or NULL
+    struct catalog *catalog; // of the present clean run, or null
     struct outcome clean;
 
     struct trial **trials; // of the present batch
@@ -58,7 +58,7 @@ static bool check_run(struct sweeper *sweeper, const struct work_report *report,
                 message);
 }
 
-static void work_clean(struct batch *batch, UNUSED size_t job, struct work_report *report) {
+static void work_clean(struct batch *batch, size_t, struct work_report *report) {
     const struct sweeper *sweeper = CONTAINER_OF(batch, struct sweeper, batch);
     struct room room;
     room_name(&room, &sweeper->workspace, sweeper->first_room);
@@ -91,8 +91,7 @@ static bool check_clean(struct sweeper *sweeper, const struct room *room) {
                 before, status);
 }
 
-static bool collect_clean(struct batch *batch, UNUSED size_t job,
-                          const struct work_report *report) {
+static bool collect_clean(struct batch *batch, size_t, const struct work_report *report) {
     struct sweeper *sweeper = CONTAINER_OF(batch, struct sweeper, batch);
     struct room room;
     room_name(&room, &sweeper->workspace, sweeper->first_room);
@@ -100,7 +99,7 @@ static bool collect_clean(struct batch *batch, UNUSED size_t job,
     sweeper->one_at_a_time |= report->outcome.shares_outside;
     bool wants_input = report->outcome.wants_input;
     bool good =
-        check_run(sweeper, report, &room, NULL) && (wants_input || check_clean(sweeper, &room));
+        check_run(sweeper, report, &room, nullptr) && (wants_input || check_clean(sweeper, &room));
     if (good && !wants_input)
         reference_add(&sweeper->reference, &room, &report->outcome);
     else
@@ -111,7 +110,7 @@ static bool collect_clean(struct batch *batch, UNUSED size_t job,
 static bool run_clean(struct sweeper *sweeper, struct catalog **catalog) {
     if (catalog && !(*catalog = catalog_map()))
         return fail(sweeper->error, "cannot start a run: %s", strerror(errno));
-    sweeper->catalog = catalog ? *catalog : NULL;
+    sweeper->catalog = catalog ? *catalog : nullptr;
     if (!run_batch(sweeper, (struct batch){1, 1, work_clean, collect_clean}))
         return false;
     if (!sweeper->clean.wants_input)
@@ -119,7 +118,7 @@ static bool run_clean(struct sweeper *sweeper, struct catalog **catalog) {
     // A pipe may never end, so we wait for it only now that the command would.
     if (catalog) {
         catalog_unmap(*catalog);
-        *catalog = NULL;
+        *catalog = nullptr;
     }
     return workspace_take_input(&sweeper->workspace, sweeper->error) && run_clean(sweeper, catalog);
 }
@@ -133,8 +132,9 @@ static void work_trial(struct batch *batch, size_t job, struct work_report *repo
     uint64_t limit = sweeper->options->time_limit;
     if (!limit)
         limit = LEAST_TIME_LIMIT + TIME_LIMIT_FACTOR * reference->work.duration;
-    run_confined(&(struct run_order){sweeper->options, &room, limit, NULL, trial, &reference->work},
-                 &report->outcome);
+    run_confined(
+        &(struct run_order){sweeper->options, &room, limit, nullptr, trial, &reference->work},
+        &report->outcome);
     if (report->outcome.finished) {
         report->result = judge(reference, trial, &room, &report->outcome);
         tree_remove(room.root); // the bulk, while other workers run
@@ -183,11 +183,12 @@ static bool try_and_confirm(struct sweeper *sweeper, const struct plan *plan) {
         if (trial->result.verdict == VERDICT_SILENT_DAMAGE ||
             trial->result.verdict == VERDICT_WARNED)
             trials[count++] = trial;
-    return !count || (run_clean(sweeper, NULL) && run_trials(sweeper, "confirming", trials, count));
+    return !count ||
+           (run_clean(sweeper, nullptr) && run_trials(sweeper, "confirming", trials, count));
 }
 
 static bool make_plan(struct sweeper *sweeper, struct sweep *sweep) {
-    struct catalog *second = NULL;
+    struct catalog *second = nullptr;
     progress_show(&sweeper->progress, "clean runs", 0, 2);
     bool surveyed = run_clean(sweeper, &sweep->catalog) && run_clean(sweeper, &second);
     if (surveyed)
@@ -233,7 +234,7 @@ bool sweep_run(struct sweep *sweep, const struct sweep_options *options, struct 
     progress_clear(&sweeper.progress);
     struct stat input;
     if (stat("/dev/stdin", &input) == 0 && S_ISREG(input.st_mode))
-        sweep->input_file = realpath("/dev/stdin", NULL);
+        sweep->input_file = realpath("/dev/stdin", nullptr);
     sweep->clean_status = sweeper.reference.status;
     reference_free(&sweeper.reference);
     workspace_close(&sweeper.workspace);

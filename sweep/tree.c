@@ -16,7 +16,7 @@ static const uint64_t MAX_BYTES = (uint64_t)TREE_MAX_MIB << 20;
 const char *path_beneath(const char *path, const char *directory) {
     size_t length = strcmp(directory, "/") == 0 ? 0 : strlen(directory);
     bool beneath = strncmp(path, directory, length) == 0 && (!path[length] || path[length] == '/');
-    return beneath ? path + length : NULL;
+    return beneath ? path + length : nullptr;
 }
 
 static int by_name(const void *left, const void *right) {
@@ -26,7 +26,7 @@ static int by_name(const void *left, const void *right) {
 
 void tree_list(struct tree *tree, const char *root, const char *omitted, bool limited) {
     *tree = (struct tree){.root = xstrdup(root)};
-    FTS *walk = fts_open((char *[]){tree->root, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    FTS *walk = fts_open((char *[]){tree->root, nullptr}, FTS_PHYSICAL | FTS_NOCHDIR, nullptr);
     uint64_t bytes = 0;
     for (FTSENT *entry; walk && !tree->too_large && (entry = fts_read(walk));) {
         // An unreadable directory has already come as FTS_D.
@@ -50,7 +50,7 @@ void tree_list(struct tree *tree, const char *root, const char *omitted, bool li
 const struct tree_entry *tree_find(const struct tree *tree, const char *name) {
     struct tree_entry key = {.name = (char *)name};
     return tree->count ? bsearch(&key, tree->entries + 1, tree->count - 1, sizeof key, by_name)
-                       : NULL;
+                       : nullptr;
 }
 
 void tree_free(struct tree *tree) {
@@ -58,7 +58,7 @@ void tree_free(struct tree *tree) {
         free(tree->entries[i].name);
     free(tree->entries);
     free(tree->root);
-    *tree = (struct tree){0};
+    *tree = (struct tree){};
 }
 
 bool copy_contents(int source, int target) {
@@ -95,7 +95,7 @@ static const char *earlier_link(const struct tree *tree, const struct tree_entry
         if (other->status.st_ino == entry->status.st_ino &&
             other->status.st_dev == entry->status.st_dev)
             return other->name;
-    return NULL;
+    return nullptr;
 }
 
 static bool copy_entry(const struct tree *tree, const struct tree_entry *entry, int from, int to) {

@@ -19,7 +19,7 @@ struct tree {
     bool too_large; // listing stopped at a limit
 };
 
-// Leaves out the directory `omitted`, which may be NULL. If `limited`, stops at the limits above.
+// Leaves out the directory `omitted`, which may be null. If `limited`, stops at the limits above.
 void tree_list(struct tree *tree, const char *root, const char *omitted, bool limited);
 const struct tree_entry *tree_find(const struct tree *tree, const char *name);
 void tree_free(struct tree *tree);
@@ -32,5 +32,5 @@ bool copy_contents(int source, int target);
 
 void tree_remove(const char *root);
 
-// The rest of `path` if it is `directory` ("") or beneath it ("/name"), and otherwise NULL.
+// The rest of `path` if it is `directory` ("") or beneath it ("/name"), and otherwise null.
 const char *path_beneath(const char *path, const char *directory);

@@ -22,5 +22,5 @@ const char *trial_fault_name(const struct trial *trial) {
 }
 
 const struct frame *site_caller(const struct site *site) {
-    return site->caller < site->frame_count ? &site->frames[site->caller] : NULL;
+    return site->caller < site->frame_count ? &site->frames[site->caller] : nullptr;
 }

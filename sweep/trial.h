@@ -21,7 +21,7 @@ extern const struct keyword verdict_keywords[VERDICT_COUNT + 1];
 const char *verdict_name(enum verdict verdict);
 
 struct frame {
-    const char *function, *file, *object; // each may be NULL
+    const char *function, *file, *object; // each may be null
     uint32_t line;
     uint64_t offset;
 };
@@ -50,7 +50,7 @@ enum file_place {
 };
 
 struct occurrence {
-    const char *path;              // as shown; NULL for PLACE_NONE
+    const char *path;              // as shown; null for PLACE_NONE
     uint64_t number;               // among the site's calls, from 1
     uint64_t number_on_file;       // among those on this file
     const uint64_t *calls_on_file; // how many of those there are
@@ -80,5 +80,5 @@ struct trial {
 
 // "EIO" or "short".
 const char *trial_fault_name(const struct trial *trial);
-// NULL if the stack has no frame of the program's own.
+// Null if the stack has no frame of the program's own.
 const struct frame *site_caller(const struct site *site);

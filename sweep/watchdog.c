@@ -4,9 +4,9 @@
 
 #include <unistd.h>
 
-#define LEAST_PATIENCE (2 * NS_PER_S)
-#define LEFTOVER_PATIENCE (1 * NS_PER_S)
-#define FLOOD_BYTES (UINT64_C(256) << 20)
+constexpr uint64_t LEAST_PATIENCE = 2 * NS_PER_S;
+constexpr uint64_t LEFTOVER_PATIENCE = 1 * NS_PER_S;
+constexpr uint64_t FLOOD_BYTES = UINT64_C(256) << 20;
 enum { STALL_FACTOR = 5, SLEEP_FACTOR = 5, RETRIES_ALLOWED = 10, RETRIES_ENDLESS = 10000 };
 
 static const enum syscall_id sleeps[] = {

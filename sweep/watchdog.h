@@ -5,7 +5,7 @@
 #include "syscalls/event.h"
 #include "syscalls/set.h"
 
-#define WATCHDOG_INTERVAL (50 * NS_PER_MS) // between samples
+constexpr uint64_t WATCHDOG_INTERVAL = 50 * NS_PER_MS; // between samples
 
 struct workload {
     uint64_t calls;         // that succeeded and moved no data
@@ -25,7 +25,7 @@ enum alarm {
 
 // Set the first three members, and zero the rest.
 struct watchdog {
-    const struct workload *clean; // NULL in a clean run
+    const struct workload *clean; // null in a clean run
     uint64_t time_limit;
     uint64_t expected_faults; // by a program that carries on as if nothing had failed
 

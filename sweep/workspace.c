@@ -15,7 +15,7 @@ static bool make_scratch(struct workspace *workspace, struct error *error) {
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent ? parent : P_tmpdir;
     AUTO_FREE char *name = xasprintf("%s/trapline-XXXXXX", parent);
-    workspace->scratch = mkdtemp(name) ? realpath(name, NULL) : NULL;
+    workspace->scratch = mkdtemp(name) ? realpath(name, nullptr) : nullptr;
     return workspace->scratch ||
            fail(error, "cannot make a scratch directory in %s: %s", parent, strerror(errno));
 }
@@ -32,12 +32,12 @@ static bool take_snapshot(struct workspace *workspace, struct error *error) {
                      : tree_copy(&origin, snapshot, error);
     tree_free(&origin);
     if (taken)
-        tree_list(&workspace->snapshot, snapshot, NULL, false);
+        tree_list(&workspace->snapshot, snapshot, nullptr, false);
     return taken;
 }
 
 bool workspace_open(struct workspace *workspace, struct error *error) {
-    *workspace = (struct workspace){.origin = getcwd(NULL, 0), .input = xstrdup("/dev/null")};
+    *workspace = (struct workspace){.origin = getcwd(nullptr, 0), .input = xstrdup("/dev/null")};
     if (!workspace->origin)
         return fail(error, "cannot find the working directory: %s", strerror(errno));
     if (!make_scratch(workspace, error) || !take_snapshot(workspace, error))
@@ -110,8 +110,8 @@ static void link_neighbours(const struct room *room, const char *ancestor, const
     AUTO_FREE char *directory = xasprintf("%s/", real);
     AUTO_FREE char *on_the_way = xstrndup(next, strcspn(next, "/"));
     AUTO_CLOSE int mirror = open(ancestor, O_PATH | O_CLOEXEC);
-    AUTO_FREE struct dirent **entries = NULL;
-    int count = scandir(directory, &entries, NULL, NULL);
+    AUTO_FREE struct dirent **entries = nullptr;
+    int count = scandir(directory, &entries, nullptr, nullptr);
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         AUTO_FREE char *target = xasprintf("%s%s", directory, name);

@@ -8,13 +8,13 @@ static const struct field raw_arguments[SYSCALL_MAX_ARGS] = {ARG(arg1, xlong), A
 
 const struct command *commands_find(const struct commands *commands, const struct call *call) {
     if (commands->wide && call->args[commands->selector] > UINT32_MAX)
-        return NULL;
+        return nullptr;
     uint32_t value = (uint32_t)call->args[commands->selector] & commands_mask(commands);
     for (; commands; commands = commands->more)
         for (const struct command *command = commands->list; command->name; command++)
             if (command->value == value)
                 return command;
-    return NULL;
+    return nullptr;
 }
 
 static const struct signature *selected(const struct commands *commands,
@@ -29,7 +29,7 @@ const struct field *arguments_continue(struct arguments *arguments) {
             return &raw_arguments[arguments->next_register];
         }
         if (!arguments->signature->commands)
-            return NULL;
+            return nullptr;
         arguments_enter(arguments, selected(arguments->signature->commands, arguments->command));
     }
     return arguments->next++;

@@ -6,7 +6,7 @@
 struct arguments {
     const struct call *call;
     const struct signature *signature;
-    const struct command *command; // that `signature` selects; NULL if none or unknown
+    const struct command *command; // that `signature` selects; null if none or unknown
     const struct field *next;
     uint8_t next_register;
     uint8_t raw_left;
@@ -31,10 +31,10 @@ static inline uint32_t commands_mask(const struct commands *commands) {
     return commands->mask ? commands->mask : UINT32_MAX;
 }
 
-// NULL if the call's selector matches none.
+// Null if the call's selector matches none.
 const struct command *commands_find(const struct commands *commands, const struct call *call);
 
-// Moves on to the raw arguments or to those of a command. NULL at the end.
+// Moves on to the raw arguments or to those of a command. Null at the end.
 const struct field *arguments_continue(struct arguments *arguments);
 
 static inline void arguments_enter(struct arguments *arguments, const struct signature *signature) {
@@ -42,7 +42,7 @@ static inline void arguments_enter(struct arguments *arguments, const struct sig
     arguments->next = signature->args;
     arguments->raw_left = signature->raw_count;
     arguments->command =
-        signature->commands ? commands_find(signature->commands, arguments->call) : NULL;
+        signature->commands ? commands_find(signature->commands, arguments->call) : nullptr;
 }
 
 static inline void arguments_start(struct arguments *arguments, const struct call *call) {

@@ -80,7 +80,7 @@ const struct file *call_file(const struct call *call, enum phase phase, int fd) 
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i].fd == fd)
             return list->items[i].file;
-    return NULL;
+    return nullptr;
 }
 
 // `into` holds an absolute path as "/a/b", where the root is empty, or a relative one as "a/b".
@@ -105,7 +105,8 @@ static void append_parts(struct buffer *into, const char *path, bool absolute) {
 const char *call_absolute_path(const struct call *call, const struct call_path *path,
                                struct buffer *into) {
     bool absolute = path->text[0] == '/';
-    const struct file *directory = absolute ? NULL : call_file(call, PHASE_ENTRY, path->directory);
+    const struct file *directory =
+        absolute ? nullptr : call_file(call, PHASE_ENTRY, path->directory);
     into->length = 0;
     if (directory) {
         absolute = directory->path[0] == '/';

@@ -12,7 +12,7 @@ typedef void descriptor_visitor(void *context, int fd, bool created);
 void call_visit_descriptors(const struct call *call, enum phase phase, descriptor_visitor *visit,
                             void *context);
 
-// What `fd` referred to in that phase; NULL if it was not open or files were not collected.
+// What `fd` referred to in that phase; null if it was not open or files were not collected.
 const struct file *call_file(const struct call *call, enum phase phase, int fd);
 
 struct call_path {

@@ -20,7 +20,7 @@ struct recording {
 static char *make_room(struct recording *recording, size_t size) {
     struct buffer *into = recording->into;
     if (into->capacity - into->length <= size) {
-        struct buffer larger = {0};
+        struct buffer larger = {};
         buffer_grow(&larger, 2 * into->capacity + size);
         if (into->data)
             buffer_append(&larger, into->data, into->length);
@@ -103,19 +103,19 @@ static NEVER_INLINE struct bytes look_up(struct snapshot snapshot, size_t *curso
     return best;
 }
 
-// The usual case of look_up: the very piece at the cursor, whole. NULL data otherwise.
+// The usual case of look_up: the very piece at the cursor, whole. Null data otherwise.
 static inline struct bytes take_next(struct snapshot snapshot, size_t *cursor, uint64_t address,
                                      size_t unit, size_t size) {
     struct snapshot_piece piece;
     size_t at = *cursor + sizeof piece;
     if (at > snapshot.size)
-        return (struct bytes){0};
+        return (struct bytes){};
     memcpy(&piece, snapshot.bytes + *cursor, sizeof piece);
     if (piece.address != address || piece.length > snapshot.size - at)
-        return (struct bytes){0};
+        return (struct bytes){};
     size_t ended = terminated_length(snapshot.bytes + at, MIN(piece.length, size), unit);
     if (!ended && piece.length < size)
-        return (struct bytes){0};
+        return (struct bytes){};
     *cursor = at + roundup(piece.length, PIECE_ALIGNMENT);
     return (struct bytes){snapshot.bytes + at, ended ? ended : size, address};
 }
@@ -132,7 +132,7 @@ static ALWAYS_INLINE struct bytes fetch_in(struct decoder *decoder, enum phase p
 }
 
 static const char *if_whole(struct bytes bytes, size_t size) {
-    return bytes.address && bytes.size == size ? bytes.data : NULL;
+    return bytes.address && bytes.size == size ? bytes.data : nullptr;
 }
 
 struct bytes fetch_terminated(struct decoder *decoder, uint64_t address, size_t unit, size_t size) {
@@ -159,7 +159,7 @@ const char *fetch_given(struct decoder *decoder, uint64_t address, size_t size) 
 }
 
 const char *fetch_returned(struct decoder *decoder, uint64_t address, size_t size) {
-    return succeeded(decoder) ? fetch(decoder, address, size) : NULL;
+    return succeeded(decoder) ? fetch(decoder, address, size) : nullptr;
 }
 
 uint64_t fetch_anchor(const struct decoder *decoder, uint64_t past_stack_pointer) {

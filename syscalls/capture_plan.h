@@ -2,7 +2,6 @@
 // follow without the descriptions. Plain data: the recorder includes this file.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 // Followed by `length` bytes, padded to a multiple of 8. A copy that ran into unreadable memory
@@ -12,7 +11,7 @@ struct snapshot_piece {
     uint64_t length;
 };
 
-enum capture_shape {
+enum capture_shape : uint8_t {
     CAPTURE_NOTHING,
     CAPTURE_BYTES,    // MIN(count * unit, limit) bytes
     CAPTURE_STRING,   // through the first NUL, `limit` bytes at most
@@ -21,7 +20,7 @@ enum capture_shape {
     CAPTURE_MESSAGES, // `count` mmsghdrs, each as above
 };
 
-enum capture_count {
+enum capture_count : uint8_t {
     COUNT_ONE,
     COUNT_ARGUMENT,     // args[count_arg]
     COUNT_INT_ARGUMENT, // the low 32 bits of args[count_arg]
@@ -29,14 +28,14 @@ enum capture_count {
     COUNT_POINTED,      // the 32-bit value that args[count_arg] points to, at that moment
 };
 
-enum capture_moment { CAPTURE_ON_ENTRY, CAPTURE_ON_SUCCESS, CAPTURE_ON_ANY_EXIT };
+enum capture_moment : uint8_t { CAPTURE_ON_ENTRY, CAPTURE_ON_SUCCESS, CAPTURE_ON_ANY_EXIT };
 
-// A NULL pointer copies nothing. Copying more than the decoder reads is harmless.
+// A null pointer copies nothing. Copying more than the decoder reads is harmless.
 struct capture_step {
-    uint8_t shape;  // enum capture_shape
-    uint8_t moment; // enum capture_moment
+    enum capture_shape shape;
+    enum capture_moment moment;
     uint8_t pointer_arg;
-    uint8_t count; // enum capture_count
+    enum capture_count count;
     uint8_t count_arg;
     bool proven; // CAPTURE_ON_SUCCESS only: success means that the kernel wrote all these bytes
     uint16_t unit;

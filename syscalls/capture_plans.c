@@ -148,7 +148,7 @@ size_t capture_plans(const struct syscall *syscall, const struct detail *detail,
     plans[0] = draft.plan;
     if (draft.obstacle == NO_ARGUMENT || draft.plan.needs_tracer)
         return 1;
-    // A pointer that is NULL is no obstacle.
+    // A pointer that is null is no obstacle.
     plans[0].selector_arg = draft.obstacle;
     plans[0].mask = UINT32_MAX;
     plans[1] = draft.plan;

@@ -4,7 +4,7 @@ const struct constant *constant_find(const struct constants *constants, uint64_t
     for (const struct constant *constant = constants->names; constant->name; constant++)
         if (constant->value == value)
             return constant;
-    return NULL;
+    return nullptr;
 }
 
 void flags_split(const struct constants *flags, uint64_t value, struct flag_split *split) {
@@ -12,7 +12,7 @@ void flags_split(const struct constants *flags, uint64_t value, struct flag_spli
     split->unknown_field = false;
     if (flags->field) {
         split->names[0] = constant_find(flags->field, value & flags->field_mask);
-        count = split->names[0] != NULL;
+        count = split->names[0] != nullptr;
         split->unknown_field = count == 0 && (value & flags->field_mask) != 0;
     } else if (value == 0 && flags->names[0].value == 0) {
         split->names[count++] = flags->names;

@@ -11,10 +11,10 @@ struct constant {
 
 // Tables are static: an output may know one by its address.
 struct constants {
-    // Ends with a NULL name. Flags stand in the order in which they are shown; a first flag of
+    // Ends with a null name. Flags stand in the order in which they are shown; a first flag of
     // value 0 names the empty set.
     const struct constant *names;
-    const char *unknown; // "O_???": said of a number that has no name; may be NULL
+    const char *unknown; // "O_???": said of a number that has no name; may be null
     // Flags only: the bits of `field_mask` hold one of `field`, which is shown first.
     const struct constants *field;
     uint64_t field_mask;
@@ -23,7 +23,7 @@ struct constants {
     uint64_t shifted_mask;
 };
 
-// NULL if the number has no name.
+// Null if the number has no name.
 const struct constant *constant_find(const struct constants *constants, uint64_t value);
 
 struct flag_split {

@@ -208,10 +208,10 @@ static void decode_updated_scalar(struct decoder *decoder, const struct type *ty
 // The kernel writes no more than the caller offered, whatever length it reports.
 static bool count_pointed(struct decoder *decoder, uint64_t address, uint64_t *count) {
     const char *offered = fetch_earlier(decoder, address, sizeof(uint32_t));
-    const char *reported = offered ? fetch(decoder, address, sizeof(uint32_t)) : NULL;
+    const char *reported = offered ? fetch(decoder, address, sizeof(uint32_t)) : nullptr;
     if (reported)
         *count = MIN(load(offered, sizeof(uint32_t)), load(reported, sizeof(uint32_t)));
-    return reported != NULL;
+    return reported != nullptr;
 }
 
 static void decode_pointer_argument(struct decoder *decoder, const struct field *field,
@@ -290,7 +290,7 @@ bool decode_awaits_exit(const struct call *call) {
     for (arguments_start(&arguments, call); arguments_next(&arguments);)
         if (field_is_late(arguments.field))
             return true;
-    return arguments.signature->note != NULL;
+    return arguments.signature->note != nullptr;
 }
 
 void decode_result(const struct call *call, struct decode_options options,

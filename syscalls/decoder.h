@@ -13,8 +13,8 @@ struct decoder {
     struct decode_options options;
     bool whole_transfers;
     enum phase phase;            // whose memory is read
-    struct emitter *emitter;     // NULL while capturing
-    struct recording *recording; // NULL unless capturing
+    struct emitter *emitter;     // null while capturing
+    struct recording *recording; // null unless capturing
     size_t cursor[PHASE_COUNT];  // where in each snapshot the last fetch ended
     const char *label;           // names the next value
     uint8_t label_options;
@@ -28,13 +28,13 @@ struct decoder {
 struct bytes fetch_some(struct decoder *decoder, uint64_t address, size_t size);
 // Elements of `unit` bytes, through the first that is zero or `size` bytes, as far as readable.
 struct bytes fetch_terminated(struct decoder *decoder, uint64_t address, size_t unit, size_t size);
-// NULL unless the whole range is readable.
+// Null unless the whole range is readable.
 const char *fetch(struct decoder *decoder, uint64_t address, size_t size);
 // The same, as it was when the call was entered. Only for an argument that is UPDATED.
 const char *fetch_earlier(struct decoder *decoder, uint64_t address, size_t size);
 // As fetch_earlier, but emits the address if the range was unreadable.
 const char *fetch_given(struct decoder *decoder, uint64_t address, size_t size);
-// As fetch, but NULL unless the call succeeded.
+// As fetch, but null unless the call succeeded.
 const char *fetch_returned(struct decoder *decoder, uint64_t address, size_t size);
 // While capturing, the stack pointer; afterwards, where the phase's first piece was read.
 uint64_t fetch_anchor(const struct decoder *decoder, uint64_t past_stack_pointer);
@@ -80,7 +80,7 @@ static inline struct call call_as_of(const struct call *call, enum phase phase) 
 }
 
 // These can serve as a field's `when` or `filled`.
-static inline bool always(UNUSED const struct decoder *decoder) {
+static inline bool always(const struct decoder *) {
     return true;
 }
 
@@ -111,7 +111,7 @@ static inline void label(struct decoder *decoder, const char *name) {
 static inline void emit(struct decoder *decoder, struct value *value) {
     value->name = decoder->label;
     value->options |= decoder->label_options;
-    label(decoder, NULL);
+    label(decoder, nullptr);
     if (decoder->emitter)
         decoder->emitter->emit(decoder->emitter, value);
 }

@@ -29,16 +29,16 @@ enum type_kind {
 struct type {
     enum type_kind kind;
     uint16_t size;
-    uint16_t size32;        // in ABI_32, if it differs
-    uint8_t value_kind;     // enum value_kind
-    uint8_t radix;          // enum radix
+    uint16_t size32; // in ABI_32, if it differs
+    enum value_kind value_kind;
+    enum radix radix;
     uint8_t options;        // enum value_option bits
     uint8_t digits;         // as in struct value
     bool holds_descriptors; // somewhere within it
     bool follows_pointers;  // its members or its hook read further memory
     union {
         const struct constants *constants;
-        const struct field *members; // ends with a NULL name
+        const struct field *members; // ends with a null name
     };
     union {
         void (*scalar)(struct decoder *decoder, uint64_t value);
@@ -51,7 +51,7 @@ struct type {
     void (*plan)(struct capture_step *step, const struct detail *detail);
 };
 
-enum access {
+enum access : uint8_t {
     ACCESS_VALUE,   // the register or member itself
     ACCESS_IN,      // points to what the kernel reads
     ACCESS_WATCHED, // the same, and the result's note reads it again afterwards
@@ -65,11 +65,11 @@ struct field {
     const struct type *type;
     bool (*when)(const struct decoder *decoder);   // otherwise it is left out
     bool (*filled)(const struct decoder *decoder); // ACCESS_OUT: if success is not the condition
-    uint8_t access;                                // enum access
-    uint8_t count;     // enum capture_count: bytes of a buffer or blob, or elements of an array
-    uint8_t count_arg; // a register, from 0
-    uint8_t position;  // set by REGISTER
-    uint16_t length;   // of an array or a string of fixed size
+    enum access access;
+    enum capture_count count; // bytes of a buffer or blob, or elements of an array
+    uint8_t count_arg;        // a register, from 0
+    uint8_t position;         // set by REGISTER
+    uint16_t length;          // of an array or a string of fixed size
     uint16_t offset;
     uint16_t offset32; // in ABI_32, if it differs
     bool labelled;     // text shows the argument's name unasked
@@ -89,7 +89,7 @@ struct commands {
     bool wide;     // the kernel reads the whole register, so a high bit makes a command unknown
     uint32_t mask; // of the selector; 0 stands for all 32 bits
     const char *unknown;         // "F_???"
-    const struct command *list;  // ends with a NULL name
+    const struct command *list;  // ends with a null name
     const struct commands *more; // another file's list of further commands
     struct signature signature;  // of any other command
 };
@@ -110,10 +110,7 @@ extern const struct syscall described_unknown;
 #define SWITCH(table) .signature.commands = &(table)
 #define LIKE(call) .borrowed = &described_##call.signature
 #define ARGS_ON_32(...) .borrowed32 = (&(const struct signature){.args = FIELDS(__VA_ARGS__)})
-#define FAILS(...)                                                                                 \
-    .errors = (const uint8_t[]) {                                                                  \
-        __VA_ARGS__, 0                                                                             \
-    }
+#define FAILS(...) .errors = (const uint8_t[]){__VA_ARGS__, 0}
 #define READS(form) .transfer = {TRANSFER_##form, .reads = true, .length_arg = 2}
 #define WRITES(form) .transfer = {TRANSFER_##form, .writes = true, .length_arg = 2}
 #define COPIES(source, target, length)                                                             \
@@ -121,30 +118,23 @@ extern const struct syscall described_unknown;
 
 #define COMMANDS(...)                                                                              \
     .list = (const struct command[]) {                                                             \
-        __VA_ARGS__, {                                                                             \
-            0                                                                                      \
-        }                                                                                          \
+        __VA_ARGS__, {0}                                                                           \
     }
-#define COMMAND(command, number, ...)                                                              \
-    { .name = #command, .value = (number), __VA_ARGS__ }
+#define COMMAND(command, number, ...) {.name = #command, .value = (number), __VA_ARGS__}
 
 // Fields.
 
-#define FIELDS(...) ((const struct field[]){__VA_ARGS__, {0}})
-#define ARG(label, of, ...)                                                                        \
-    { .name = #label, .type = &type_##of, __VA_ARGS__ }
-#define IN(label, of, ...)                                                                         \
-    { .name = #label, .type = &type_##of, .access = ACCESS_IN, __VA_ARGS__ }
-#define OUT(label, of, ...)                                                                        \
-    { .name = #label, .type = &type_##of, .access = ACCESS_OUT, __VA_ARGS__ }
+#define FIELDS(...) ((const struct field[]){__VA_ARGS__, {}})
+#define ARG(label, of, ...) {.name = #label, .type = &type_##of, __VA_ARGS__}
+#define IN(label, of, ...) {.name = #label, .type = &type_##of, .access = ACCESS_IN, __VA_ARGS__}
+#define OUT(label, of, ...) {.name = #label, .type = &type_##of, .access = ACCESS_OUT, __VA_ARGS__}
 #define WATCHED(label, of, ...)                                                                    \
-    { .name = #label, .type = &type_##of, .access = ACCESS_WATCHED, __VA_ARGS__ }
+    {.name = #label, .type = &type_##of, .access = ACCESS_WATCHED, __VA_ARGS__}
 #define UPDATED(label, of, ...)                                                                    \
-    { .name = #label, .type = &type_##of, .access = ACCESS_UPDATED, __VA_ARGS__ }
-#define MEMBER(label, of, at, ...)                                                                 \
-    { .name = #label, .type = &type_##of, .offset = (at), __VA_ARGS__ }
+    {.name = #label, .type = &type_##of, .access = ACCESS_UPDATED, __VA_ARGS__}
+#define MEMBER(label, of, at, ...) {.name = #label, .type = &type_##of, .offset = (at), __VA_ARGS__}
 #define MINOR(label, of, at, ...)                                                                  \
-    { .name = #label, .type = &type_##of, .offset = (at), .minor = true, __VA_ARGS__ }
+    {.name = #label, .type = &type_##of, .offset = (at), .minor = true, __VA_ARGS__}
 
 #define BY_ARG(index) .count = COUNT_ARGUMENT, .count_arg = (index)
 #define BY_INT_ARG(index) .count = COUNT_INT_ARGUMENT, .count_arg = (index)
@@ -171,13 +161,10 @@ extern const struct syscall described_unknown;
 #define STRUCT(name, bytes, ...)                                                                   \
     const struct type type_##name = {.kind = TYPE_STRUCT, .size = bytes, MEMBERS(__VA_ARGS__)}
 
-#define NAMED(name, number)                                                                        \
-    { #name, sizeof #name - 1, (number) }
+#define NAMED(name, number) {#name, sizeof #name - 1, (number)}
 #define NAMES(...)                                                                                 \
     .names = (const struct constant[]) {                                                           \
-        __VA_ARGS__, {                                                                             \
-            0                                                                                      \
-        }                                                                                          \
+        __VA_ARGS__, {0}                                                                           \
     }
 #define TABLE(hint, ...) (&(const struct constants){.unknown = (hint), __VA_ARGS__})
 #define ENUM(name, bytes, hint, ...)                                                               \

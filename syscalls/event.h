@@ -28,7 +28,7 @@ struct detail {
 };
 
 struct run {
-    char *const *command; // NULL-terminated; empty when only attaching
+    char *const *command; // null-terminated; empty when only attaching
     struct detail detail;
     uint64_t start;
     int64_t realtime_offset; // added to an event's time, gives nanoseconds since the epoch
@@ -68,19 +68,19 @@ struct file {
     bool deleted;     // `path` carries no mark of it
     uint64_t device;  // of a character or block device
     const char
-        *endpoint; // "TCP:[127.0.0.1:5->127.0.0.1:6]", "pid:7"; NULL if none or not collected
+        *endpoint; // "TCP:[127.0.0.1:5->127.0.0.1:6]", "pid:7"; null if none or not collected
 };
 
 struct source_frame {
-    const char *function; // demangled; NULL outside any symbol
-    const char *file;     // NULL without line information
+    const char *function; // demangled; null outside any symbol
+    const char *file;     // null without line information
     uint32_t line;
 };
 
 // One code address.
 struct location {
     uint32_t id;        // dense, from 0
-    const char *object; // path of the mapped file, or a label such as "[vdso]"; NULL if anonymous
+    const char *object; // path of the mapped file, or a label such as "[vdso]"; null if anonymous
     uint64_t offset;    // in that file; the address itself if anonymous
     uint64_t function_offset;          // from the start of the last frame's function
     uint32_t frame_count;              // at least 1
@@ -141,11 +141,11 @@ struct call {
     uint64_t address;              // just past the call instruction
     bool announced;                // an EVENT_CALL_ENTRY came before this EVENT_CALL
     uint8_t tampering;             // enum tampering bits
-    const struct syscall *resumes; // for restart_syscall: the interrupted call, or NULL if unknown
-    const struct stack *stack;     // NULL if not collected
+    const struct syscall *resumes; // for restart_syscall: the interrupted call, or null if unknown
+    const struct stack *stack;     // null if not collected
     struct snapshot memory[PHASE_COUNT];
     struct descriptor_list descriptors[PHASE_COUNT];
-    const struct identities *identities; // NULL if none or not collected
+    const struct identities *identities; // null if none or not collected
 };
 
 enum { MAX_ERRNO = 4095 };
@@ -172,7 +172,7 @@ struct task_end {
 struct task_sample {
     uint64_t user_ns, system_ns; // this task's own, since it started
     uint64_t resident_bytes;     // of its process
-    const struct call *call;     // the selected call that it is in, or NULL
+    const struct call *call;     // the selected call that it is in, or null
 };
 
 enum event_kind {
@@ -196,7 +196,7 @@ enum event_kind {
 struct event {
     enum event_kind kind;
     uint64_t time;
-    const struct task *task; // NULL for events of the run and for definitions
+    const struct task *task; // null for events of the run and for definitions
     union {
         const struct run *run;
         const struct file *file;
@@ -205,9 +205,9 @@ struct event {
         const struct call *call;
         struct {
             int number;
-            const siginfo_t *info;               // NULL for EVENT_GROUP_STOP
+            const siginfo_t *info;               // null for EVENT_GROUP_STOP
             uint64_t address;                    // where the task stood
-            const struct stack *stack;           // NULL if not collected
+            const struct stack *stack;           // null if not collected
             const struct identities *identities; // likewise
         } signal;
         struct task_end task_end;
@@ -220,7 +220,7 @@ struct event {
 struct sink {
     void (*consume)(struct sink *sink, const struct event *event);
     // Writes out whatever is buffered. False asks for tracing to end; a sink that cannot write
-    // says why, once. May be NULL.
+    // says why, once. May be null.
     bool (*flush)(struct sink *sink);
     // Frees the sink. False if it failed at any point.
     bool (*close)(struct sink *sink);

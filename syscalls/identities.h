@@ -33,10 +33,10 @@ static inline const char *namespace_name(size_t kind) {
     return names[kind];
 }
 
-// NULL if nothing is known. `identities` may be NULL.
+// Null if nothing is known. `identities` may be null.
 static inline const struct identity *identity_of(const struct identities *identities, pid_t pid) {
     for (size_t i = 0; identities && i < identities->count; i++)
         if (identities->pids[i].pid == pid)
             return &identities->pids[i];
-    return NULL;
+    return nullptr;
 }

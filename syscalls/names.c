@@ -9,25 +9,11 @@
 #include <string.h>
 
 // The kernel's own errors, from include/linux/errno.h. The C library knows none of them.
-static const char *const kernel_errors[] = {"ERESTARTSYS",
-                                            "ERESTARTNOINTR",
-                                            "ERESTARTNOHAND",
-                                            "ENOIOCTLCMD",
-                                            "ERESTART_RESTARTBLOCK",
-                                            "EPROBE_DEFER",
-                                            "EOPENSTALE",
-                                            "ENOPARAM",
-                                            NULL,
-                                            "EBADHANDLE",
-                                            "ENOTSYNC",
-                                            "EBADCOOKIE",
-                                            "ENOTSUPP",
-                                            "ETOOSMALL",
-                                            "ESERVERFAULT",
-                                            "EBADTYPE",
-                                            "EJUKEBOX",
-                                            "EIOCBQUEUED",
-                                            "ERECALLCONFLICT"};
+static const char *const kernel_errors[] = {
+    "ERESTARTSYS",  "ERESTARTNOINTR", "ERESTARTNOHAND", "ENOIOCTLCMD",    "ERESTART_RESTARTBLOCK",
+    "EPROBE_DEFER", "EOPENSTALE",     "ENOPARAM",       nullptr,          "EBADHANDLE",
+    "ENOTSYNC",     "EBADCOOKIE",     "ENOTSUPP",       "ETOOSMALL",      "ESERVERFAULT",
+    "EBADTYPE",     "EJUKEBOX",       "EIOCBQUEUED",    "ERECALLCONFLICT"};
 
 enum { NAMED_ERRNO_LIMIT = ERESTARTSYS + COUNT_OF(kernel_errors) };
 
@@ -37,7 +23,7 @@ static const struct {
 } errno_aliases[] = {{"EWOULDBLOCK", EWOULDBLOCK}, {"EDEADLOCK", EDEADLOCK}, {"ENOTSUP", ENOTSUP}};
 
 static const char *const signals[] = {
-    NULL,       "SIGHUP",   "SIGINT",    "SIGQUIT",  "SIGILL",   "SIGTRAP",   "SIGABRT",
+    nullptr,    "SIGHUP",   "SIGINT",    "SIGQUIT",  "SIGILL",   "SIGTRAP",   "SIGABRT",
     "SIGBUS",   "SIGFPE",   "SIGKILL",   "SIGUSR1",  "SIGSEGV",  "SIGUSR2",   "SIGPIPE",
     "SIGALRM",  "SIGTERM",  "SIGSTKFLT", "SIGCHLD",  "SIGCONT",  "SIGSTOP",   "SIGTSTP",
     "SIGTTIN",  "SIGTTOU",  "SIGURG",    "SIGXCPU",  "SIGXFSZ",  "SIGVTALRM", "SIGPROF",
@@ -51,7 +37,7 @@ static const char *const signals[] = {
 const char *errno_name(int number) {
     if (number >= ERESTARTSYS && number < NAMED_ERRNO_LIMIT)
         return kernel_errors[number - ERESTARTSYS];
-    return number > 0 ? strerrorname_np(number) : NULL;
+    return number > 0 ? strerrorname_np(number) : nullptr;
 }
 
 const char *errno_text(int number) {
@@ -93,7 +79,7 @@ bool errno_parse(const char *text, int *number, struct error *error) {
 }
 
 const char *signal_name(int number) {
-    return number > 0 && (size_t)number < COUNT_OF(signals) ? signals[number] : NULL;
+    return number > 0 && (size_t)number < COUNT_OF(signals) ? signals[number] : nullptr;
 }
 
 bool signal_parse(const char *text, int *number, struct error *error) {

@@ -85,7 +85,7 @@ static bool select_pattern(struct selection *selection, const char *pattern, str
         return fail(error, "invalid regular expression '%s': %s", pattern, reason);
     }
     for (enum syscall_id id = 0; id < SYSCALL_UNKNOWN; id++)
-        if (regexec(&regex, syscall_by_id(id)->name, 0, NULL, 0) == 0)
+        if (regexec(&regex, syscall_by_id(id)->name, 0, nullptr, 0) == 0)
             select_id(selection, id);
     regfree(&regex);
     return true;
@@ -114,14 +114,14 @@ const char *syscall_set_word(size_t index) {
     if (index < SYSCALL_UNKNOWN)
         return syscall_by_id((enum syscall_id)index)->name;
     index -= SYSCALL_UNKNOWN;
-    return index < COUNT_OF(classes) ? classes[index].name : NULL;
+    return index < COUNT_OF(classes) ? classes[index].name : nullptr;
 }
 
 static bool refuse(const char *word, const char *abi, struct error *error) {
     const char *names[1 + SYSCALL_UNKNOWN + COUNT_OF(classes)];
     for (size_t i = 0; i < COUNT_OF(names); i++)
         names[i] = syscall_set_word(i);
-    const char *nearest = *word == '/' ? NULL : nearest_name(word, names, COUNT_OF(names));
+    const char *nearest = *word == '/' ? nullptr : nearest_name(word, names, COUNT_OF(names));
     if (abi && nearest && strcmp(nearest, word) == 0)
         return fail(error, "invalid system call '%s@%s': that ABI lacks it", word, abi);
     return fail_suggesting(error, "invalid system call", word, nearest);
@@ -144,7 +144,7 @@ static bool add_item(void *set, const char *text, struct error *error) {
         if (!select_pattern(&selection, item + 1, error))
             return false;
     } else if (*item && !item[strspn(item, "0123456789")]) {
-        unsigned long number = strtoul(item, NULL, 10);
+        unsigned long number = strtoul(item, nullptr, 10);
         if (number < SYSCALL_NUMBER_LIMIT)
             select_numbers(&selection, number, 1);
     } else if (strcmp(item, "all") == 0) {
@@ -160,7 +160,7 @@ bool syscall_set_parse(struct syscall_set *set, const char *text, struct error *
     const char *list = text + negations;
     if (!list[strspn(list, ",")])
         return fail(error, "invalid system call '%s'", text);
-    struct syscall_set parsed = {0};
+    struct syscall_set parsed = {};
     if (strcmp(list, "none") != 0 && !parse_list(list, ",", add_item, &parsed, error))
         return false;
     for (enum abi abi = 0; abi < ABI_COUNT; abi++)

@@ -18,7 +18,7 @@ void syscall_set_add(struct syscall_set *set, enum syscall_id id); // in every A
 void syscall_set_merge(struct syscall_set *set, const struct syscall_set *other);
 void syscall_set_intersect(struct syscall_set *set, const struct syscall_set *other);
 
-// The names of calls and classes, and "all", counted from 0; NULL after the last.
+// The names of calls and classes, and "all", counted from 0; null after the last.
 const char *syscall_set_word(size_t index);
 
 // Replaces `set` with what "[!][?]{NAME|%CLASS|/REGEX|NUMBER|all|none}[@ABI],..." names.

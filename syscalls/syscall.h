@@ -60,26 +60,26 @@ struct decoder;
 
 // The arguments and result of a call, or of one of its commands: see syscalls/description.h.
 struct signature {
-    const struct field *args;              // ends with a NULL name; NULL if there are none
+    const struct field *args;              // ends with a null name; null if there are none
     uint8_t raw_count;                     // so many more follow in hexadecimal, as arg1, arg2...
     const struct commands *commands;       // the arguments after `args` depend on a command
-    const struct type *result;             // NULL for a plain number
+    const struct type *result;             // null for a plain number
     void (*note)(struct decoder *decoder); // emits what explains a successful result
 };
 
 struct syscall {
-    const char *name; // NULL for SYSCALL_UNKNOWN
+    const char *name; // null for SYSCALL_UNKNOWN
     enum syscall_id id;
     uint16_t classes; // enum syscall_class bits
     struct transfer transfer;
-    const uint8_t *errors; // what a correct program may meet, likeliest first; ends with 0, or NULL
+    const uint8_t *errors; // what a correct program may meet, likeliest first; ends with 0, or null
     struct signature signature;
     const struct signature *borrowed;   // stands in for `signature`
     const struct signature *borrowed32; // the same, for ABI_32 only
 };
 
 const struct syscall *syscall_by_id(enum syscall_id id);
-// Never NULL: a number without a name gives the description of SYSCALL_UNKNOWN.
+// Never null: a number without a name gives the description of SYSCALL_UNKNOWN.
 const struct syscall *syscall_by_number(enum abi abi, uint64_t number);
 // -1 if the ABI lacks the call.
 int syscall_number(enum abi abi, enum syscall_id id);

@@ -30,7 +30,7 @@ void targets_free(struct targets *targets) {
     number_set_free(&targets->descriptors);
     free_texts(targets->paths, targets->path_count);
     free_texts(targets->globs, targets->glob_count);
-    *targets = (struct targets){0};
+    *targets = (struct targets){};
 }
 
 static bool is_listed(const struct targets *targets, const char *path) {
@@ -63,7 +63,7 @@ struct search {
     bool found;
 };
 
-static void try_descriptor(void *context, int fd, UNUSED bool created) {
+static void try_descriptor(void *context, int fd, bool) {
     struct search *search = context;
     // AT_FDCWD does not make a call one about the working directory.
     if (search->found || fd < 0)

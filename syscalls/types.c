@@ -53,10 +53,10 @@ TYPE(permissions, .size = 2, .radix = RADIX_OCTAL);
 static const struct constants mode_bits = {
     NAMES(NAMED(S_ISUID, S_ISUID), NAMED(S_ISGID, S_ISGID), NAMED(S_ISVTX, S_ISVTX)),
     .field_mask = S_IFMT,
-    .field =
-        TABLE(NULL, NAMES(NAMED(S_IFREG, S_IFREG), NAMED(S_IFDIR, S_IFDIR), NAMED(S_IFLNK, S_IFLNK),
-                          NAMED(S_IFCHR, S_IFCHR), NAMED(S_IFIFO, S_IFIFO),
-                          NAMED(S_IFSOCK, S_IFSOCK), NAMED(S_IFBLK, S_IFBLK)))};
+    .field = TABLE(nullptr,
+                   NAMES(NAMED(S_IFREG, S_IFREG), NAMED(S_IFDIR, S_IFDIR), NAMED(S_IFLNK, S_IFLNK),
+                         NAMED(S_IFCHR, S_IFCHR), NAMED(S_IFIFO, S_IFIFO),
+                         NAMED(S_IFSOCK, S_IFSOCK), NAMED(S_IFBLK, S_IFBLK)))};
 
 static void decode_file_mode(struct decoder *decoder, uint64_t mode) {
     if ((mode & S_IFMT) && !constant_find(mode_bits.field, mode & S_IFMT))

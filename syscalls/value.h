@@ -3,11 +3,11 @@
 
 #include "syscalls/constants.h"
 
-enum value_kind {
+enum value_kind : uint8_t {
     VALUE_NUMBER,
     VALUE_ADDRESS,
     VALUE_CONSTANT,   // `text` is its name, `length` bytes long
-    VALUE_UNKNOWN,    // a constant that has no name; `text` is a hint such as "O_???", or NULL
+    VALUE_UNKNOWN,    // a constant that has no name; `text` is a hint such as "O_???", or null
     VALUE_FLAGS,      // see `flags`
     VALUE_STRING,     // `length` bytes of any kind at `text`
     VALUE_DESCRIPTOR, // may be AT_FDCWD, if VALUE_IS_DIRECTORY
@@ -33,7 +33,7 @@ enum value_kind {
     VALUE_END,
 };
 
-enum radix { RADIX_UNSIGNED, RADIX_SIGNED, RADIX_HEX, RADIX_OCTAL };
+enum radix : uint8_t { RADIX_UNSIGNED, RADIX_SIGNED, RADIX_HEX, RADIX_OCTAL };
 
 enum value_option {
     VALUE_IS_LABELLED = 1 << 0,  // text shows this argument's name unasked
@@ -53,11 +53,11 @@ enum value_option {
 };
 
 struct value {
-    const char *name; // of the argument or member; NULL for an element
-    uint8_t kind;     // enum value_kind
-    uint8_t radix;    // enum radix
-    uint8_t options;  // enum value_option bits
-    uint8_t digits;   // a number is padded with zeros to this many
+    const char *name; // of the argument or member; null for an element
+    enum value_kind kind;
+    enum radix radix;
+    uint8_t options; // enum value_option bits
+    uint8_t digits;  // a number is padded with zeros to this many
     uint32_t length;
     uint64_t number; // sign-extended if RADIX_SIGNED
     union {

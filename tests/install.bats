@@ -25,7 +25,11 @@ does_main_job() {
     grep '^my-cc -flto -Lmine -o .*/trapline ' commands
     grep '^my-cc .* tracer/recorder/.*\.c$' commands >recorder
     run -1 grep -e -DMINE -e -flto recorder
-    grep -e '-flto -fno-lto .* tracer/patch/image.c$' commands
+}
+
+@test "a compiler that is too old is named before anything is compiled" {
+    run ! run_make BUILD="$PWD" CC='gcc -U__GNUC__ -D__GNUC__=15'
+    [[ $output == *'needs GCC 16 or later'* && ! -e base ]]
 }
 
 @test "make install honours PREFIX and DESTDIR, and make uninstall undoes it" {

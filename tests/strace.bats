@@ -193,7 +193,9 @@ real_trace() {
     rm -rf work && mkdir work && seq 3000 >work/in
     (cd work && env -i PATH=/usr/bin PYTHONHASHSEED=0 PERL_HASH_SEED=0 setarch -R "$1" -f -a0 -o ../log \
         -e 'trace=!rseq,getrandom,sysinfo,fstatfs' "${@:2}" </dev/null >/dev/null)
-    sed -E "s/\b$(awk '{ print $1; exit }' log)\b/PID/g; s/^PID +//; s/0x[0-9a-f]{6,}/ADDRESS/g
+    # A size may happen to equal the pid, so that is masked only in calls that deal in pids.
+    sed -E "s/^[0-9]+ +//; s/0x[0-9a-f]{6,}/ADDRESS/g
+            /^(getpid|gettid|set_tid_address|sched_getaffinity)\(/s/\b$(awk '{ print $1; exit }' log)\b/PID/
             s/(tv_[nu]?sec=)[0-9]+/\1TIME/g; s, /\* [0-9]{4}-[-0-9T:.+]+ \*/,,g
             s/^(getppid.. = ).*/\1PID/; s/^(read\([0-9]+, )\".*\"(, 4\))/\1SEED\2/" log
 }

@@ -20,7 +20,7 @@ static bool seize(struct tracer *tracer, pid_t tid) {
         options |= PTRACE_O_TRACESECCOMP;
     if (config->kill_on_exit || tracer->engine != ENGINE_PTRACE)
         options |= PTRACE_O_EXITKILL;
-    if (ptrace(PTRACE_SEIZE, tid, NULL, options))
+    if (ptrace(PTRACE_SEIZE, tid, nullptr, options))
         return false;
     thread_add(tracer, tid)->wanted = true;
     return true;
@@ -66,7 +66,7 @@ static size_t seize_threads(struct tracer *tracer, pid_t pid) {
     for (size_t before = SIZE_MAX; before != count; rewinddir(directory)) {
         before = count;
         for (const struct dirent *entry; (entry = readdir(directory));) {
-            pid_t tid = (pid_t)strtol(entry->d_name, NULL, 10);
+            pid_t tid = (pid_t)strtol(entry->d_name, nullptr, 10);
             count += tid > 0 && !thread_find(tracer, tid) && seize(tracer, tid);
         }
     }

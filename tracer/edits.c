@@ -10,7 +10,7 @@ void edit_argument(struct thread *thread, size_t index, uint64_t value) {
         return;
     }
     size_t offset = argument_offset(thread->call.abi, index);
-    uint64_t original = (uint64_t)ptrace(PTRACE_PEEKUSER, thread->task.tid, offset, NULL);
+    uint64_t original = (uint64_t)ptrace(PTRACE_PEEKUSER, thread->task.tid, offset, nullptr);
     thread->stop.edits[thread->stop.edit_count++] =
         (struct edit){EDIT_ARGUMENT, offset, original, sizeof original};
     ptrace(PTRACE_POKEUSER, thread->task.tid, offset, value);

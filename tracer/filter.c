@@ -69,7 +69,7 @@ static void add_compat_abi(scmp_filter_ctx context, const struct watch *watch) {
             return;
     }
     if (!seccomp_merge(context, compat))
-        compat = NULL;
+        compat = nullptr;
 }
 
 static bool add_rules(scmp_filter_ctx context, const struct watch *watch, bool stops_by_default) {

@@ -31,9 +31,9 @@ static void act_on(int number, const _Atomic int *wanted) {
     sigaddset(&only, number);
     raise(number);
     if (wanted && *wanted != number)
-        sigtimedwait(&only, NULL, &(struct timespec){0});
-    sigprocmask(SIG_UNBLOCK, &only, NULL);
-    sigprocmask(SIG_BLOCK, &only, NULL);
+        sigtimedwait(&only, nullptr, &(struct timespec){});
+    sigprocmask(SIG_UNBLOCK, &only, nullptr);
+    sigprocmask(SIG_BLOCK, &only, nullptr);
 }
 
 static int await_verdict(struct link *link, pid_t tracer) {
@@ -67,7 +67,7 @@ static int run_behind_front(const struct tracer_config *config, struct link *lin
     link->front = getpid();
     pid_t tracer = fork();
     if (tracer == 0)
-        run_tracer(config, link, NULL);
+        run_tracer(config, link, nullptr);
     if (tracer < 0) {
         diag("cannot start the tracer: %m");
         return FAILED;
@@ -98,17 +98,17 @@ static int run_as_daemon(const struct tracer_config *config, struct link *link) 
         diag("cannot start the tracer: %m");
         return FAILED;
     }
-    waitpid(middle, NULL, 0);
+    waitpid(middle, nullptr, 0);
     sigset_t child;
     sigemptyset(&child);
     sigaddset(&child, SIGCHLD);
-    sigtimedwait(&child, NULL, &(struct timespec){0});
+    sigtimedwait(&child, nullptr, &(struct timespec){});
     launch_become_command(&launch);
 }
 
 int trace(const struct tracer_config *config) {
     struct link *link =
-        mmap(NULL, sizeof *link, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, sizeof *link, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (link == MAP_FAILED) {
         diag("cannot start the tracer: %m");
         return FAILED;
@@ -117,15 +117,15 @@ int trace(const struct tracer_config *config) {
     link_signals(&signals);
     sigprocmask(SIG_BLOCK, &signals, &link->mask);
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &link->child_action);
-    fflush(NULL);
+    fflush(nullptr);
 
     int verdict = config->daemon != DAEMON_NONE && config->program ? run_as_daemon(config, link)
                                                                    : run_behind_front(config, link);
     // A signal that comes this late was meant for the command, and must not replace its status.
-    while (config->last_run && sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
+    while (config->last_run && sigtimedwait(&signals, nullptr, &(struct timespec){}) > 0)
         ;
-    sigaction(SIGCHLD, &link->child_action, NULL);
-    sigprocmask(SIG_SETMASK, &link->mask, NULL);
+    sigaction(SIGCHLD, &link->child_action, nullptr);
+    sigprocmask(SIG_SETMASK, &link->mask, nullptr);
     munmap(link, sizeof *link);
     return verdict;
 }
@@ -133,10 +133,10 @@ int trace(const struct tracer_config *config) {
 void exit_like(int status) {
     if (!WIFSIGNALED(status))
         exit(WEXITSTATUS(status));
-    fflush(NULL);
+    fflush(nullptr);
     // Our core would replace the command's.
     prctl(PR_SET_DUMPABLE, 0);
     signal(WTERMSIG(status), SIG_DFL);
-    act_on(WTERMSIG(status), NULL);
+    act_on(WTERMSIG(status), nullptr);
     _exit(128 + WTERMSIG(status));
 }

@@ -173,7 +173,7 @@ void guard_exit(struct thread *thread) {
         break;
     case SYSCALL_prctl:
         exit_prctl(thread);
-        __attribute__((fallthrough));
+        [[fallthrough]];
     case SYSCALL_seccomp:
         if (failed && thread->tracer->has_filter && is_strict_mode_request(call))
             explain(thread, LIMIT_STRICT_MODE);
@@ -213,6 +213,6 @@ void guard_new_image(struct thread *thread) {
         return;
     if ((file.st_mode & S_ISUID && file.st_uid != geteuid()) ||
         (file.st_mode & S_ISGID && file.st_gid != getegid()) ||
-        getxattr(path, "security.capability", NULL, 0) > 0)
+        getxattr(path, "security.capability", nullptr, 0) > 0)
         explain(thread, LIMIT_PRIVILEGES);
 }

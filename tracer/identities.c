@@ -19,9 +19,10 @@ enum { MAX_PID_LEVELS = 33 }; // the kernel's limit on nesting, and the root
 // A task's id in each pid namespace, from ours inwards. Returns how many there are.
 static size_t read_ids(pid_t tid, pid_t ids[MAX_PID_LEVELS]) {
     char status[16384];
-    char *at = proc_read(tid, "status", status, sizeof status) ? strstr(status, "\nNSpid:") : NULL;
+    char *at =
+        proc_read(tid, "status", status, sizeof status) ? strstr(status, "\nNSpid:") : nullptr;
     size_t count = 0;
-    for (at = at ? at + strlen("\nNSpid:") : NULL; at && *at == '\t' && count < MAX_PID_LEVELS;)
+    for (at = at ? at + strlen("\nNSpid:") : nullptr; at && *at == '\t' && count < MAX_PID_LEVELS;)
         ids[count++] = (pid_t)strtol(at, &at, 10);
     return count;
 }
@@ -66,10 +67,10 @@ static pid_t translate(struct identifier *identifier, pid_t viewer, pid_t pid, b
         return *found;
     *found = 0;
     glob_t tasks;
-    glob("/proc/[0-9]*/task/[0-9]*", GLOB_NOSORT, NULL, &tasks);
+    glob("/proc/[0-9]*/task/[0-9]*", GLOB_NOSORT, nullptr, &tasks);
     // The newest are the likeliest.
     for (size_t i = tasks.gl_pathc; i-- && !*found;) {
-        pid_t tid = (pid_t)strtol(strrchr(tasks.gl_pathv[i], '/') + 1, NULL, 10);
+        pid_t tid = (pid_t)strtol(strrchr(tasks.gl_pathv[i], '/') + 1, nullptr, 10);
         *found = is_known_as(tid, &inner) ? tid : 0;
     }
     globfree(&tasks);
@@ -156,20 +157,20 @@ static void identify_call(struct search *search, const struct event *event) {
             decode_result(&call, options, &search->emitter);
     }
     bool entered = (detail->identities & IDENTIFY_NAMESPACES) && identify_namespaces(search, &call);
-    call.identities = entered || search->found.count ? &search->found : NULL;
+    call.identities = entered || search->found.count ? &search->found : nullptr;
     struct event changed = {event->kind, event->time, event->task, .call = &call};
     sink_send(search->identifier->next, &changed);
 }
 
 static void identifier_consume(struct sink *sink, const struct event *event) {
     struct identifier *identifier = CONTAINER_OF(sink, struct identifier, sink);
-    struct search search = {{identify_value}, identifier, event->task, {0}};
+    struct search search = {{identify_value}, identifier, event->task, {}};
     if (event->kind == EVENT_CALL || event->kind == EVENT_CALL_ENTRY) {
         identify_call(&search, event);
     } else if (event->kind == EVENT_SIGNAL) {
         decode_siginfo(event->signal.info, &search.emitter);
         struct event changed = *event;
-        changed.signal.identities = search.found.count ? &search.found : NULL;
+        changed.signal.identities = search.found.count ? &search.found : nullptr;
         sink_send(identifier->next, &changed);
     } else {
         sink_send(identifier->next, event);
@@ -183,6 +184,6 @@ static bool identifier_flush(struct sink *sink) {
 struct sink *identifier_start(struct identifier *identifier, const struct detail *detail,
                               struct sink *next) {
     *identifier =
-        (struct identifier){{identifier_consume, identifier_flush, NULL}, next, detail, {0}};
+        (struct identifier){{identifier_consume, identifier_flush, nullptr}, next, detail, {}};
     return detail->identities ? &identifier->sink : next;
 }

@@ -10,11 +10,11 @@
 #include <unistd.h>
 
 // Time for the command to die of the signal, or to act on it, with its last calls in the trace.
-#define GRACE_TO_DIE (250 * NS_PER_MS)
-#define GRACE_TO_HANDLE (1000 * NS_PER_MS)
-#define SAME_SIGNAL_WITHIN (200 * NS_PER_MS)
+constexpr uint64_t GRACE_TO_DIE = 250 * NS_PER_MS;
+constexpr uint64_t GRACE_TO_HANDLE = 1000 * NS_PER_MS;
+constexpr uint64_t SAME_SIGNAL_WITHIN = 200 * NS_PER_MS;
 
-static const struct timespec *const NO_WAIT = &(const struct timespec){0};
+static const struct timespec *const NO_WAIT = &(const struct timespec){};
 
 static bool command_lives(const struct tracer *tracer) {
     return tracer->command && !tracer->command_ended;
@@ -33,7 +33,7 @@ static void end_trace_by(struct interrupts *interrupts, int number, uint64_t dea
 
 static void consider_ending(struct tracer *tracer, struct interrupts *interrupts, int number) {
     struct sigaction ours;
-    sigaction(number, NULL, &ours);
+    sigaction(number, nullptr, &ours);
     bool asks_to_end =
         number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT;
     // A shell starts background jobs with SIGINT ignored, but it is the only way to end an attach.
@@ -93,7 +93,7 @@ void interrupts_wait(struct tracer *tracer, struct interrupts *interrupts, uint6
         until = now;
     }
     struct timespec timeout = timespec_from_ns(until - MIN(until, now));
-    take_signals(tracer, interrupts, until == NEVER ? NULL : &timeout);
+    take_signals(tracer, interrupts, until == NEVER ? nullptr : &timeout);
 
     uint64_t received = tracer->link->received ? atomic_exchange(&tracer->link->received, 0) : 0;
     if (received)

@@ -56,8 +56,8 @@ void launch_become_command(const struct launch *launch) {
         _exit(EXIT_FAILURE);
     if (!launch->link->front)
         prctl(PR_SET_PTRACER, 0);
-    sigaction(SIGCHLD, &launch->link->child_action, NULL);
-    sigprocmask(SIG_SETMASK, &launch->link->mask, NULL);
+    sigaction(SIGCHLD, &launch->link->child_action, nullptr);
+    sigprocmask(SIG_SETMASK, &launch->link->mask, nullptr);
     // While we are still privileged, loading needs no no_new_privs.
     if (!launch->filter.length || !filter_load(&launch->filter))
         kill(getpid(), SIGSTOP);

@@ -24,7 +24,7 @@ bool launch_prepare(struct launch *launch, const struct tracer_config *config,
 
 // Waits for the tracer, loads the filter and executes the program. If it has no filter it says so
 // by raising SIGSTOP, which the tracer swallows.
-_Noreturn void launch_become_command(const struct launch *launch);
+[[noreturn]] void launch_become_command(const struct launch *launch);
 
 // Closes the tracer's side of the pipe, with or without letting the command start.
 void launch_release(struct launch *launch, bool start);

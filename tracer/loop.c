@@ -15,12 +15,12 @@
 #include <sys/ptrace.h>
 #include <unistd.h>
 
-#define FLUSH_DELAY (20 * NS_PER_MS)
-#define LOOKAHEAD_DELAY (500 * NS_PER_US) // after the latest stop
-#define SIGNAL_CHECK_INTERVAL (2 * NS_PER_MS)
-#define DAEMON_NOTICE_DELAY (500 * NS_PER_MS)
+constexpr uint64_t FLUSH_DELAY = 20 * NS_PER_MS;
+constexpr uint64_t LOOKAHEAD_DELAY = 500 * NS_PER_US; // after the latest stop
+constexpr uint64_t SIGNAL_CHECK_INTERVAL = 2 * NS_PER_MS;
+constexpr uint64_t DAEMON_NOTICE_DELAY = 500 * NS_PER_MS;
 // A thread in vfork or an uninterruptible call cannot be detached; our exit lets go of it.
-#define DETACH_PATIENCE (300 * NS_PER_MS)
+constexpr uint64_t DETACH_PATIENCE = 300 * NS_PER_MS;
 
 // When each piece of work is next due.
 struct schedule {
@@ -52,7 +52,7 @@ static void stop_reporting(struct tracer *tracer) {
         report(tracer, &event);
         if (thread->descriptors)
             descriptors_free(thread->descriptors);
-        thread->descriptors = NULL;
+        thread->descriptors = nullptr;
     }
     tracer->state = RUN_SERVING;
     watch_silence(tracer->watch);
@@ -67,7 +67,7 @@ static void end_early(struct tracer *tracer, struct schedule *schedule) {
         tracer->state = RUN_DETACHING;
         schedule->detach_end = monotonic_ns() + DETACH_PATIENCE;
         FOR_EACH_THREAD(tracer, thread)
-            ptrace(PTRACE_INTERRUPT, thread->task.tid, NULL, NULL);
+            ptrace(PTRACE_INTERRUPT, thread->task.tid, nullptr, nullptr);
     } else {
         stop_reporting(tracer);
     }

@@ -33,7 +33,7 @@ static char *copy_path(const char *text) {
 }
 
 static struct mapping parse_line(char *cursor) {
-    struct mapping mapping = {0};
+    struct mapping mapping = {};
     mapping.start = take_number(&cursor, 16);
     mapping.end = take_number(&cursor, 16);
     size_t length = strcspn(cursor, " ");
@@ -51,15 +51,16 @@ static struct mapping parse_line(char *cursor) {
 }
 
 static bool read_listing(const char *path, struct mappings *into) {
-    *into = (struct mappings){0};
+    *into = (struct mappings){};
     FILE *listing = fopen(path, "re");
     if (!listing)
         return false;
     char chunk[BUFSIZ]; // the default for /proc is 1 KiB a read
     (void)setvbuf(listing, chunk, _IOFBF, sizeof chunk);
-    AUTO_FREE char *line = NULL;
+    char *line = nullptr;
     for (size_t capacity = 0; getline(&line, &capacity, listing) > 0;)
         APPEND(into->items, into->count, parse_line(line));
+    free(line);
     if (ferror(listing))
         mappings_free(into);
     (void)fclose(listing);
@@ -75,7 +76,7 @@ void mappings_free(struct mappings *mappings) {
     for (size_t i = 0; i < mappings->count; i++)
         free(mappings->items[i].path);
     free(mappings->items);
-    *mappings = (struct mappings){0};
+    *mappings = (struct mappings){};
 }
 
 static int compare_address(const void *key, const void *item) {
@@ -86,12 +87,12 @@ static int compare_address(const void *key, const void *item) {
 
 const struct mapping *mappings_find(const struct mappings *mappings, uint64_t address) {
     if (!mappings->count)
-        return NULL;
+        return nullptr;
     return bsearch(&address, mappings->items, mappings->count, sizeof(struct mapping),
                    compare_address);
 }
 
-// Looks before it opens: closing a file has effects too, such as a flush. `inode` may be NULL.
+// Looks before it opens: closing a file has effects too, such as a flush. `inode` may be null.
 static int open_if_regular(const char *path, const uint64_t *inode) {
     AUTO_CLOSE int handle = open(path, O_PATH | O_CLOEXEC);
     struct stat status;
@@ -103,7 +104,7 @@ static int open_if_regular(const char *path, const uint64_t *inode) {
 }
 
 int open_regular_file(const char *path) {
-    return open_if_regular(path, NULL);
+    return open_if_regular(path, nullptr);
 }
 
 static bool is_mapped_file(int fd, const struct mapping *mapping) {
@@ -113,7 +114,7 @@ static bool is_mapped_file(int fd, const struct mapping *mapping) {
         return true;
     // On overlayfs and btrfs, stat and the listing number a file differently. Map it too, so as to
     // compare like with like.
-    void *probe = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, fd, 0);
+    void *probe = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE, fd, 0);
     if (probe == MAP_FAILED)
         return false;
     struct mappings own;

@@ -54,8 +54,8 @@ bool proc_is_ours(void) {
     static enum { UNKNOWN, OURS, FOREIGN } verdict;
     if (verdict == UNKNOWN) {
         char self[16] = "";
-        bool same =
-            readlink("/proc/self", self, sizeof self - 1) > 0 && strtol(self, NULL, 10) == getpid();
+        bool same = readlink("/proc/self", self, sizeof self - 1) > 0 &&
+                    strtol(self, nullptr, 10) == getpid();
         verdict = same ? OURS : FOREIGN;
     }
     return verdict == OURS;
@@ -78,7 +78,7 @@ bool proc_read(pid_t tid, const char *name, char *into, size_t size) {
 
 static uint64_t status_field(const char *text, const char *label, int base) {
     const char *line = strstr(text, label);
-    return line ? strtoull(line + strlen(label), NULL, base) : 0;
+    return line ? strtoull(line + strlen(label), nullptr, base) : 0;
 }
 
 bool proc_read_status(pid_t tid, struct proc_status *status) {
@@ -93,7 +93,7 @@ bool proc_read_status(pid_t tid, struct proc_status *status) {
         .tracer = (pid_t)status_field(text, "\nTracerPid:", 10),
         .uid = (uid_t)status_field(text, "\nUid:", 10),
         .filtered = status_field(text, "\nSeccomp:", 10) != 0,
-        .zombie = strstr(text, "\nState:\tZ") != NULL,
+        .zombie = strstr(text, "\nState:\tZ") != nullptr,
     };
     return found;
 }

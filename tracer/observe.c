@@ -16,7 +16,7 @@ static uint64_t stat_field(const char *text, int number) {
     const char *at = strrchr(text, ')');
     for (int field = STAT_NAME; at && field < number; field++)
         at = strchr(at + 1, ' ');
-    return at ? strtoull(at, NULL, 10) : 0;
+    return at ? strtoull(at, nullptr, 10) : 0;
 }
 
 static void sample(struct thread *thread) {
@@ -33,7 +33,7 @@ static void sample(struct thread *thread) {
         .user_ns = stat_field(text, STAT_USER_TIME) * tick_ns,
         .system_ns = stat_field(text, STAT_SYSTEM_TIME) * tick_ns,
         .resident_bytes = stat_field(text, STAT_RESIDENT_PAGES) * (uint64_t)getpagesize(),
-        .call = in_call ? &thread->call : NULL,
+        .call = in_call ? &thread->call : nullptr,
     };
     report(thread->tracer, &event);
 }
@@ -48,7 +48,7 @@ void observe_tasks(struct tracer *tracer) {
 
 void observe_daemons(struct tracer *tracer) {
     enum { MOST_NAMED = 5 };
-    AUTO_BUFFER struct buffer names = {0};
+    AUTO_BUFFER struct buffer names = {};
     size_t count = 0;
     FOR_EACH_THREAD(tracer, thread)
         if (thread->task.tid == thread->task.pid && count++ < MOST_NAMED)

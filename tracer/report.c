@@ -19,7 +19,7 @@ void report_signal(struct thread *thread, int number, const siginfo_t *info) {
     struct event event = {
         .kind = info ? EVENT_SIGNAL : EVENT_GROUP_STOP,
         .task = &thread->task,
-        .signal = {number, info, now.REGISTER_ADDRESS, unwind_stopped(thread), NULL},
+        .signal = {number, info, now.REGISTER_ADDRESS, unwind_stopped(thread), nullptr},
     };
     report(thread->tracer, &event);
 }
@@ -45,9 +45,9 @@ void call_begin(struct thread *thread, enum abi abi, uint64_t number, uint64_t a
     call->announced = false;
     call->tampering = 0;
     if (call->syscall->id != SYSCALL_restart_syscall)
-        thread->interrupted = NULL;
+        thread->interrupted = nullptr;
     call->resumes = thread->interrupted;
-    call->stack = NULL;
+    call->stack = nullptr;
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
         call->memory[phase].size = 0;
         call->descriptors[phase].count = 0;
@@ -77,7 +77,7 @@ void call_entered(struct thread *thread, struct fault *fault) {
         descriptors_enter(thread->descriptors, &thread->call);
     struct injector *injector = thread->tracer->config->injector;
     if (injector && watch_of(thread)->injected && !seen_before && !thread->starting)
-        injector->decide(injector, &thread->call, fault ? fault : &(struct fault){0});
+        injector->decide(injector, &thread->call, fault ? fault : &(struct fault){});
 }
 
 static void report_call(struct thread *thread, enum event_kind kind, uint64_t time) {

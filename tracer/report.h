@@ -24,7 +24,7 @@ void report_flush(struct tracer *tracer);
 // Starts thread->call afresh. The caller fills in the arguments, memory and stack.
 void call_begin(struct thread *thread, enum abi abi, uint64_t number, uint64_t address,
                 uint64_t time);
-// The entry is complete: brings descriptors up to date, and asks the injector. `fault` is NULL for
+// The entry is complete: brings descriptors up to date, and asks the injector. `fault` is null for
 // a call that has already run.
 void call_entered(struct thread *thread, struct fault *fault);
 void call_announce(struct thread *thread);

@@ -35,7 +35,7 @@ static const struct timed_wait *find_timed_wait(enum syscall_id id) {
     for (size_t i = 0; i < COUNT_OF(TIMED_WAITS); i++)
         if (TIMED_WAITS[i].id == id)
             return &TIMED_WAITS[i];
-    return NULL;
+    return nullptr;
 }
 
 bool is_timed_wait(enum syscall_id id) {
@@ -64,7 +64,7 @@ static uint64_t socket_timeout(const struct thread *thread) {
     AUTO_CLOSE int process = pidfd_open(thread->task.pid, 0);
     AUTO_CLOSE int socket = pidfd_getfd(process, (int)call->args[0], 0);
     bool sends = call->syscall->transfer.writes || call->syscall->id == SYSCALL_connect;
-    struct timeval time = {0};
+    struct timeval time = {};
     socklen_t size = sizeof time;
     getsockopt(socket, SOL_SOCKET, sends ? SO_SNDTIMEO : SO_RCVTIMEO, &time, &size);
     return timerisset(&time) ? span((uint64_t)time.tv_sec, (uint64_t)time.tv_usec * NS_PER_US)
@@ -123,20 +123,20 @@ void restart_at_exit(struct thread *thread, int signal) {
         keep_timeout(thread);
     // It acts on the code only on its way through signal delivery.
     if (!signal)
-        ptrace(PTRACE_INTERRUPT, thread->task.tid, NULL, NULL);
+        ptrace(PTRACE_INTERRUPT, thread->task.tid, nullptr, nullptr);
 }
 
-// The call that a thread is on its way out of, at a signal or an interruption; NULL if none.
+// The call that a thread is on its way out of, at a signal or an interruption; null if none.
 static const struct syscall *call_being_left(const struct thread *thread, int64_t *result,
                                              const struct call_watch **watch) {
     registers now;
     struct __ptrace_syscall_info info;
     if (!registers_read(thread->task.tid, &now) || now.REGISTER_NUMBER == NO_CALL)
-        return NULL;
+        return nullptr;
     *result = (int32_t)now.REGISTER_RESULT;
     if ((*result != -EINTR && *result != -ERESTART_RESTARTBLOCK) ||
         ptrace(PTRACE_GET_SYSCALL_INFO, thread->task.tid, sizeof info, &info) <= 0)
-        return NULL;
+        return nullptr;
     uint64_t number = now.REGISTER_NUMBER;
     enum abi abi = abi_of_call(info.arch, &number);
     if (abi != ABI_32)
@@ -161,7 +161,7 @@ static void repeat_unseen_call(struct thread *thread, int signal, bool attaching
 
 void restart_at_signal(struct thread *thread, int signal) {
     if (thread->wait.deadline && signal && what_woke(thread, signal, false) == WOKEN_BY_SIGNAL)
-        thread->wait = (struct restarted_wait){0};
+        thread->wait = (struct restarted_wait){};
     repeat_unseen_call(thread, signal, false);
 }
 
@@ -175,7 +175,7 @@ void restart_note_result(struct thread *thread) {
     if (call->result == -ERESTART_RESTARTBLOCK && call->syscall->id != SYSCALL_restart_syscall)
         thread->interrupted = call->syscall;
     if (call->result != -ERESTARTNOHAND)
-        thread->wait = (struct restarted_wait){0};
+        thread->wait = (struct restarted_wait){};
 }
 
 void restart_check_deadline(struct thread *thread, uint64_t now) {
@@ -186,7 +186,7 @@ void restart_check_deadline(struct thread *thread, uint64_t now) {
         // The thread may not be back in its call yet, so this repeats until the call has ended.
         thread->wait.deadline = now + 10 * NS_PER_MS;
         if (!thread->listening)
-            ptrace(PTRACE_INTERRUPT, thread->task.tid, NULL, NULL);
+            ptrace(PTRACE_INTERRUPT, thread->task.tid, nullptr, nullptr);
     }
     tracer_wake_by(thread->tracer, thread->wait.deadline);
 }

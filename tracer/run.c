@@ -50,7 +50,7 @@ static bool start_command(struct tracer *tracer, struct launch *launch) {
 }
 
 static void announce_run(struct tracer *tracer) {
-    static char *const no_command[] = {NULL};
+    static char *const no_command[] = {nullptr};
     const struct tracer_config *config = tracer->config;
     uint64_t start = monotonic_ns();
     uint64_t realtime = clock_ns(CLOCK_REALTIME);
@@ -68,7 +68,7 @@ static void announce_run(struct tracer *tracer) {
     FOR_EACH_THREAD(tracer, thread) {
         thread_start_alone(thread);
         if (!thread->starting) {
-            ptrace(PTRACE_INTERRUPT, thread->task.tid, NULL, NULL);
+            ptrace(PTRACE_INTERRUPT, thread->task.tid, nullptr, nullptr);
             continue;
         }
         thread->supervision = SUPERVISE_FILTER; // until it says that it has none
@@ -182,7 +182,7 @@ void run_tracer(const struct tracer_config *config, struct link *link, struct la
         if (tracer.threads)
             linger(&tracer);
     } else {
-        give_verdict(&tracer, NULL, W_EXITCODE(EXIT_FAILURE, 0));
+        give_verdict(&tracer, nullptr, W_EXITCODE(EXIT_FAILURE, 0));
     }
     clean_up(&tracer);
     exit(EXIT_SUCCESS);

@@ -3,6 +3,6 @@
 
 #include "tracer/launch.h"
 
-// `prepared` is the launch of a command that waits in another process (-D), or NULL.
-_Noreturn void run_tracer(const struct tracer_config *config, struct link *link,
-                          struct launch *prepared);
+// `prepared` is the launch of a command that waits in another process (-D), or null.
+[[noreturn]] void run_tracer(const struct tracer_config *config, struct link *link,
+                             struct launch *prepared);

@@ -23,7 +23,7 @@ enum supervision {
 struct space {
     uint32_t users;
     int memory_fd;
-    struct code_map *code; // NULL unless stacks are wanted
+    struct code_map *code; // null unless stacks are wanted
     struct patches patches;
 };
 
@@ -70,8 +70,8 @@ struct suspended_call {
 struct thread {
     struct task task;
     struct tracer *tracer;
-    struct space *space;             // NULL until the thread's creator is known
-    struct descriptors *descriptors; // NULL unless files are wanted
+    struct space *space;             // null until the thread's creator is known
+    struct descriptors *descriptors; // null unless files are wanted
     UT_hash_handle hh;
 
     // The wait status that has been reaped and not yet handled.
@@ -163,7 +163,7 @@ struct tracer {
     struct statistics statistics;
 };
 
-#define NEVER UINT64_MAX
+constexpr uint64_t NEVER = UINT64_MAX;
 
 static inline void tracer_wake_by(struct tracer *tracer, uint64_t time) {
     tracer->next_timer = MIN(tracer->next_timer, time);

@@ -21,7 +21,7 @@
 
 void thread_detach(struct thread *thread, int signal) {
     // If this fails the thread is dying, and its status will follow.
-    if (ptrace(PTRACE_DETACH, thread->task.tid, NULL, (long)signal) == 0)
+    if (ptrace(PTRACE_DETACH, thread->task.tid, nullptr, (long)signal) == 0)
         thread_end(thread, (struct task_end){.reason = TASK_DETACHED});
 }
 
@@ -39,7 +39,7 @@ void thread_resume(struct thread *thread, int signal) {
     thread->resumed_at = monotonic_ns();
     if (thread->stop.active && !thread->stop.resumed_at)
         thread->stop.resumed_at = thread->resumed_at;
-    ptrace(steps || thread->stop.active ? PTRACE_SYSCALL : PTRACE_CONT, thread->task.tid, NULL,
+    ptrace(steps || thread->stop.active ? PTRACE_SYSCALL : PTRACE_CONT, thread->task.tid, nullptr,
            (long)signal);
     wait_expect(thread);
 }
@@ -58,7 +58,7 @@ void thread_resume_after(struct thread *thread, uint64_t delay) {
 
 static void on_signal(struct thread *thread, int number) {
     siginfo_t info;
-    if (ptrace(PTRACE_GETSIGINFO, thread->task.tid, NULL, &info))
+    if (ptrace(PTRACE_GETSIGINFO, thread->task.tid, nullptr, &info))
         return;
     if (thread->starting && number == SIGSTOP && info.si_pid == thread->task.tid) {
         dispatch_replace_filter(thread);
@@ -69,10 +69,10 @@ static void on_signal(struct thread *thread, int number) {
     if (number == thread->stop.fault.signal && info.si_code == SI_TKILL &&
         (info.si_pid == getpid() || !info.si_pid)) {
         info = (siginfo_t){.si_signo = number, .si_code = SI_KERNEL};
-        ptrace(PTRACE_SETSIGINFO, thread->task.tid, NULL, &info);
+        ptrace(PTRACE_SETSIGINFO, thread->task.tid, nullptr, &info);
     }
     bool dispatched = dispatch_take_signal(thread, &info);
-    bool ours = rescue_finish(thread, dispatched ? NULL : &info) || dispatched;
+    bool ours = rescue_finish(thread, dispatched ? nullptr : &info) || dispatched;
     if (!ours) {
         restart_at_signal(thread, number);
         report_signal(thread, number, &info);
@@ -94,7 +94,7 @@ static void on_pause(struct thread *thread, int number) {
             return;
         }
     } else {
-        rescue_finish(thread, NULL);
+        rescue_finish(thread, nullptr);
         if (number == SIGTRAP)
             restart_at_signal(thread, 0);
     }
@@ -102,10 +102,10 @@ static void on_pause(struct thread *thread, int number) {
         thread_resume(thread, 0);
         return;
     }
-    report_signal(thread, number, NULL);
+    report_signal(thread, number, nullptr);
     job_note_group_stop(thread, number);
     thread->listening = true;
-    ptrace(PTRACE_LISTEN, thread->task.tid, NULL, NULL);
+    ptrace(PTRACE_LISTEN, thread->task.tid, nullptr, nullptr);
 }
 
 static void on_exec(struct thread *leader, pid_t former_tid) {
@@ -124,7 +124,7 @@ static void on_exec(struct thread *leader, pid_t former_tid) {
 
 static void on_event(struct thread *thread, int event) {
     unsigned long message;
-    if (ptrace(PTRACE_GETEVENTMSG, thread->task.tid, NULL, &message))
+    if (ptrace(PTRACE_GETEVENTMSG, thread->task.tid, nullptr, &message))
         return;
     if (event == PTRACE_EVENT_EXEC) {
         on_exec(thread, (pid_t)message);

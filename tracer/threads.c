@@ -32,7 +32,7 @@ struct thread *thread_add(struct tracer *tracer, pid_t tid) {
     return thread;
 }
 
-// `parent` is NULL for a new image.
+// `parent` is null for a new image.
 static struct space *space_new(struct thread *thread, const struct space *parent) {
     struct space *space = NEW(struct space);
     space->users = 1;
@@ -46,7 +46,7 @@ static struct space *space_new(struct thread *thread, const struct space *parent
 
 static void leave_space(struct thread *thread) {
     struct space *space = thread->space;
-    thread->space = NULL;
+    thread->space = nullptr;
     if (!space || --space->users)
         return;
     close_descriptor(&space->memory_fd);
@@ -61,7 +61,7 @@ static void read_descriptors(struct thread *thread) {
         descriptors_free(thread->descriptors);
     struct tracer *tracer = thread->tracer;
     bool wanted = tracer->files && tracer->state != RUN_SERVING;
-    thread->descriptors = wanted ? descriptors_read(tracer->files, thread->task.tid) : NULL;
+    thread->descriptors = wanted ? descriptors_read(tracer->files, thread->task.tid) : nullptr;
 }
 
 static bool read_name(struct thread *thread) {
@@ -82,7 +82,7 @@ void thread_read_name(struct thread *thread) {
 static void announce(struct thread *thread) {
     struct tracer *tracer = thread->tracer;
     const bool *free_slot =
-        tracer->slot_count ? memchr(tracer->slots_taken, false, tracer->slot_count) : NULL;
+        tracer->slot_count ? memchr(tracer->slots_taken, false, tracer->slot_count) : nullptr;
     if (!free_slot) {
         APPEND(tracer->slots_taken, tracer->slot_count, false);
         free_slot = &tracer->slots_taken[tracer->slot_count - 1];
@@ -125,7 +125,7 @@ void thread_start_alone(struct thread *thread) {
         inherit(thread, leader, CLONE_THREAD | CLONE_VM | CLONE_FILES | CLONE_FS);
     } else {
         thread->task.pid = status.pid ? status.pid : thread->task.tid;
-        thread->space = space_new(thread, NULL);
+        thread->space = space_new(thread, nullptr);
         read_descriptors(thread);
     }
     thread->supervision = SUPERVISE_EVERY_CALL;
@@ -232,7 +232,7 @@ struct thread *thread_executed(struct thread *leader, pid_t former_tid) {
     }
     slot_release(thread);
     leave_space(thread);
-    thread->space = space_new(thread, NULL);
+    thread->space = space_new(thread, nullptr);
     thread->suspended_count = 0;
     tracer->fast.images++;
     dispatch_note_exec(thread);
@@ -250,11 +250,11 @@ void threads_free(struct tracer *tracer) {
     HASH_ITER(hh, tracer->threads, thread, next)
         thread_end(thread, (struct task_end){.reason = TASK_DETACHED});
     thread_free(tracer->lost_creator);
-    tracer->lost_creator = NULL;
+    tracer->lost_creator = nullptr;
 }
 
 void thread_interrupt(const struct thread *thread) {
     if (!thread->stop.active && !thread->has_status && !thread->fresh && !thread->listening &&
         !thread->held_until)
-        ptrace(PTRACE_INTERRUPT, thread->task.tid, NULL, NULL);
+        ptrace(PTRACE_INTERRUPT, thread->task.tid, nullptr, nullptr);
 }

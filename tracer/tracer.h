@@ -24,10 +24,10 @@ struct credentials {
 enum daemon_mode { DAEMON_NONE, DAEMON_GRANDCHILD, DAEMON_PROCESS_GROUP, DAEMON_SESSION };
 
 struct tracer_config {
-    const char *program;  // the file to execute, already found on PATH; NULL when only attaching
+    const char *program;  // the file to execute, already found on PATH; null when only attaching
     char *const *command; // its argv
     char *const *environment;
-    const struct credentials *credentials; // NULL: ours
+    const struct credentials *credentials; // null: ours
     const pid_t *attach;
     size_t attach_count;
 
@@ -46,7 +46,7 @@ struct tracer_config {
     struct syscall_set calls; // the calls to report
     struct detail detail;
     bool only_counts; // nothing reads a call's `args` or a task's name, so they may be wrong
-    struct injector *injector; // may be NULL; its calls need not be reported ones
+    struct injector *injector; // may be null; its calls need not be reported ones
     uint64_t sample_interval;  // nanoseconds between rounds of EVENT_TASK_SAMPLE; 0: none
     // Where the trace text goes, or -1. The program's writes to the same file keep their order.
     int ordered_fd;
@@ -54,7 +54,7 @@ struct tracer_config {
     bool stats;   // say which engine ran, how many calls stopped, and why
 
     struct sink *sink;
-    // Runs after EVENT_RUN_END, to close sinks and print reports. `end` is NULL if tracing could
+    // Runs after EVENT_RUN_END, to close sinks and print reports. `end` is null if tracing could
     // not start. Takes the wait status that the run would end with, and returns the one to use.
     int (*finish)(void *context, const struct run_end *end, int status);
     void *context;
@@ -68,4 +68,4 @@ struct tracer_config {
 int trace(const struct tracer_config *config);
 
 // Ends this process as the wait status says: by exit or by a signal.
-_Noreturn void exit_like(int status);
+[[noreturn]] void exit_like(int status);

@@ -34,7 +34,7 @@ const struct stack *unwind_stopped(struct thread *thread) {
     registers now;
     if (!space->code || thread->tracer->state == RUN_SERVING ||
         !registers_read(thread->task.tid, &now))
-        return NULL;
+        return nullptr;
     struct raw_stack raw;
     stack_unwind(space->code, thread->task.tid, space->memory_fd, &now, &raw);
     if (space->patches.arena && thread->stop.active)

@@ -3,7 +3,7 @@
 
 #include "tracer/state.h"
 
-// NULL unless stacks are wanted. Teaches the recorder what it learns on the way.
+// Null unless stacks are wanted. Teaches the recorder what it learns on the way.
 const struct stack *unwind_stopped(struct thread *thread);
 
 // The thread has mapped new code.

@@ -12,9 +12,9 @@
 #include <sys/wait.h>
 #include <utlist.h>
 
-#define POLL_NS (150 * NS_PER_US)
-#define SHORTEST_SLICE_NS (100 * NS_PER_US)
-#define DESCHEDULED_NS (600 * NS_PER_US)
+constexpr uint64_t POLL_NS = 150 * NS_PER_US;
+constexpr uint64_t SHORTEST_SLICE_NS = 100 * NS_PER_US;
+constexpr uint64_t DESCHEDULED_NS = 600 * NS_PER_US;
 enum {
     MAX_PENALTY = 4096,
     GUESSES_PER_THREAD = 16, // before waitpid looks for the threads that took longer
@@ -48,7 +48,7 @@ void wait_expect(struct thread *thread) {
 static void stop_expecting(struct thread *thread) {
     if (thread->prev_stepping)
         DL_DELETE2(thread->tracer->stepping, thread, prev_stepping, next_stepping);
-    thread->prev_stepping = NULL;
+    thread->prev_stepping = nullptr;
 }
 
 // waitpid looks at every thread, and is a quarter of what a stop costs us. A thread that stands at
@@ -66,7 +66,7 @@ static struct thread *guess_next(struct tracer *tracer) {
         }
         info->op = PTRACE_SYSCALL_INFO_NONE;
     }
-    return NULL;
+    return nullptr;
 }
 
 void wait_enqueue(struct thread *thread) {
@@ -80,7 +80,7 @@ void wait_dequeue(struct thread *thread) {
     thread->has_status = false;
     if (thread->prev)
         DL_DELETE(thread->tracer->queue, thread);
-    thread->prev = NULL;
+    thread->prev = nullptr;
 }
 
 static uint64_t timeval_ns(struct timeval time) {

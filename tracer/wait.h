@@ -12,7 +12,7 @@ void wait_shorten_slice(void);
 bool wait_collect(struct tracer *tracer);
 // The same, but keeps looking for a moment if that has been worthwhile lately.
 bool wait_poll(struct tracer *tracer);
-// Takes the oldest thread off the queue, or else one that has stopped since; NULL if there is none.
+// Takes the oldest thread off the queue, or else one that has stopped since; null if there is none.
 struct thread *wait_next(struct tracer *tracer);
 
 // Waits for this thread's next status, queueing those of others. False if it never comes.

@@ -26,12 +26,9 @@ enum stop_need {
     FOR_FAULTS = 1 << 5,
 };
 
-#define ALWAYS(name, need)                                                                         \
-    { SYSCALL_##name, need, 0, 0, 0 }
-#define WHEN_IS(name, need, arg, value)                                                            \
-    { SYSCALL_##name, need, arg, UINT32_MAX, value }
-#define WHEN_HAS(name, need, arg, bit)                                                             \
-    { SYSCALL_##name, need, arg, bit, bit }
+#define ALWAYS(name, need) {SYSCALL_##name, need, 0, 0, 0}
+#define WHEN_IS(name, need, arg, value) {SYSCALL_##name, need, arg, UINT32_MAX, value}
+#define WHEN_HAS(name, need, arg, bit) {SYSCALL_##name, need, arg, bit, bit}
 
 // tracer/guards.c acts on these.
 static const struct stop_rule RULES[] = {

@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 int main(int argc, char **argv) {
-    FILE *file = argc > 1 ? fopen(argv[1], "r") : NULL;
-    if (!file || setvbuf(file, NULL, _IONBF, 0))
+    FILE *file = argc > 1 ? fopen(argv[1], "r") : nullptr;
+    if (!file || setvbuf(file, nullptr, _IONBF, 0))
         err(1, "cannot read the file");
     long lines = 0;
     for (int byte; (byte = getc(file)) != EOF;)

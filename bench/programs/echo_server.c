@@ -19,7 +19,7 @@ static void check(int succeeded) {
 static void *serve(void *listener) {
     int poller = epoll_create1(0);
     for (int i = 0; i < CONNECTIONS; i++) {
-        struct epoll_event event = {EPOLLIN, {.fd = accept(*(int *)listener, NULL, NULL)}};
+        struct epoll_event event = {EPOLLIN, {.fd = accept(*(int *)listener, nullptr, nullptr)}};
         check(epoll_ctl(poller, EPOLL_CTL_ADD, event.data.fd, &event) == 0);
     }
     for (int open = CONNECTIONS; open;) {
@@ -31,7 +31,7 @@ static void *serve(void *listener) {
                            : open-- && close(ready[i].data.fd) == 0);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void *request(void *listener) {
@@ -51,11 +51,11 @@ static void *request(void *listener) {
     }
     for (int i = 0; i < CONNECTIONS; i++)
         close(connections[i]);
-    return NULL;
+    return nullptr;
 }
 
 int main(int argc, char **argv) {
-    requests = argc > 1 ? strtol(argv[1], NULL, 10) : 0;
+    requests = argc > 1 ? strtol(argv[1], nullptr, 10) : 0;
     int listeners[PAIRS];
     pthread_t threads[2 * PAIRS];
     for (size_t i = 0; i < PAIRS; i++) {
@@ -63,9 +63,9 @@ int main(int argc, char **argv) {
         listeners[i] = socket(AF_INET, SOCK_STREAM, 0);
         check(!bind(listeners[i], (void *)&address, sizeof address) &&
               !listen(listeners[i], CONNECTIONS));
-        check(!pthread_create(&threads[2 * i], NULL, serve, &listeners[i]));
-        check(!pthread_create(&threads[2 * i + 1], NULL, request, &listeners[i]));
+        check(!pthread_create(&threads[2 * i], nullptr, serve, &listeners[i]));
+        check(!pthread_create(&threads[2 * i + 1], nullptr, request, &listeners[i]));
     }
     for (int i = 0; i < 2 * PAIRS; i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
 }

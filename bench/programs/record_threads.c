@@ -22,19 +22,19 @@ static void *work(void *index) {
             err(1, "%s", record);
     }
     close(fd);
-    return NULL;
+    return nullptr;
 }
 
 int main(int argc, char **argv) {
     if (argc != 3)
         errx(2, "give the numbers of threads and of records");
-    size_t count = strtoul(argv[1], NULL, 10);
-    records = strtol(argv[2], NULL, 10);
+    size_t count = strtoul(argv[1], nullptr, 10);
+    records = strtol(argv[2], nullptr, 10);
     pthread_t threads[count];
-    pthread_barrier_init(&all_started, NULL, count);
+    pthread_barrier_init(&all_started, nullptr, count);
     for (size_t i = 0; i < count; i++)
-        if (pthread_create(&threads[i], NULL, work, (void *)i))
+        if (pthread_create(&threads[i], nullptr, work, (void *)i))
             errx(1, "cannot start thread %zu", i);
     for (size_t i = 0; i < count; i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
 }

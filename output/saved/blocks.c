@@ -32,7 +32,7 @@ struct block_header {
     uint32_t size, checksum, header_checksum;
 };
 
-static const char signature[8] = "TRAPLINE";
+[[gnu::nonstring]] static const char signature[8] = "TRAPLINE";
 
 static uint32_t checksum(const void *bytes, size_t size) {
     return htole32(libdeflate_crc32(0, bytes, size));
@@ -86,7 +86,7 @@ void blocks_write(struct block_writer *blocks, const struct buffer *parts, size_
     // Below this size, a part gains less from its own statistics than it pays to store them.
     enum { SMALL_PART = 256 };
     struct buffer *out = &blocks->writer.buffer;
-    struct block_header header = {0};
+    struct block_header header = {};
     buffer_append(out, &header, sizeof header);
     size_t start = out->length;
     for (size_t i = 0; i + 1 < count; i++)
@@ -116,7 +116,7 @@ static bool cannot_read(const struct block_reader *blocks, struct error *error) 
 }
 
 bool blocks_open(struct block_reader *blocks, const char *path, struct error *error) {
-    struct file_header header = {0};
+    struct file_header header = {};
     *blocks = (struct block_reader){
         .file = fopen(path, "rbe"), .name = path, .next_offset = sizeof header};
     size_t size = blocks->file ? fread(&header, 1, sizeof header, blocks->file) : 0;

@@ -8,7 +8,7 @@
 #include <zstd.h>
 
 // A block is at most this long before compression.
-#define BLOCK_MAX_SIZE (UINT32_C(3) << 30)
+constexpr uint32_t BLOCK_MAX_SIZE = UINT32_C(3) << 30;
 
 struct block_writer {
     struct writer writer;

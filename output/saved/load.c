@@ -38,7 +38,7 @@ struct saved_trace *saved_trace_open(const char *path, struct error *error) {
     if (status == BLOCK_MISSING)
         fail(error, "'%s' was cut short before its first block ended", path);
     saved_trace_close(trace);
-    return NULL;
+    return nullptr;
 }
 
 const struct run *saved_trace_run(const struct saved_trace *trace) {

@@ -8,7 +8,7 @@ struct saved_trace;
 // Whether the file starts as a saved trace does. False for a pipe, from which it takes nothing.
 bool is_saved_trace(const char *path);
 
-// NULL on failure. `path` must outlive the result.
+// Null on failure. `path` must outlive the result.
 struct saved_trace *saved_trace_open(const char *path, struct error *error);
 const struct run *saved_trace_run(const struct saved_trace *trace);
 const struct saved_scope *saved_trace_scope(const struct saved_trace *trace);

@@ -13,7 +13,7 @@ static const struct call *narrowed(const struct narrowing *narrowing, const stru
     if (narrowing->detail.stacks || !call->stack)
         return call;
     *copy = *call;
-    copy->stack = NULL;
+    copy->stack = nullptr;
     return copy;
 }
 
@@ -37,7 +37,7 @@ static bool narrow(struct narrowing *narrowing, struct event *event, struct call
         return narrowing->detail.stacks;
     case EVENT_SIGNAL:
     case EVENT_GROUP_STOP:
-        event->signal.stack = narrowing->detail.stacks ? event->signal.stack : NULL;
+        event->signal.stack = narrowing->detail.stacks ? event->signal.stack : nullptr;
         return !is_full(narrowing);
     case EVENT_TASK_END:
         if (is_full(narrowing) || (event->task_end.reason == TASK_SUPERSEDED && !narrowing->follow))
@@ -46,7 +46,7 @@ static bool narrow(struct narrowing *narrowing, struct event *event, struct call
     case EVENT_TASK_SAMPLE: {
         const struct call *call = event->sample.call;
         event->sample.call =
-            call && is_chosen(narrowing, call) ? narrowed(narrowing, call, copy) : NULL;
+            call && is_chosen(narrowing, call) ? narrowed(narrowing, call, copy) : nullptr;
         return true;
     }
     case EVENT_TICK:

@@ -25,7 +25,7 @@ static struct descriptor_list take_descriptors(struct records *records, uint64_t
                                                struct buffer *into) {
     size_t count = take_count(&records->record);
     if (!count)
-        return (struct descriptor_list){0};
+        return (struct descriptor_list){};
     struct descriptor *items = (void *)buffer_reserve(into, count * sizeof *items);
     for (size_t i = 0; i < count; i++) {
         items[i].fd = (int)take_signed(&records->record);
@@ -38,7 +38,7 @@ static struct descriptor_list take_descriptors(struct records *records, uint64_t
 
 const struct identities *take_identities(struct records *records, struct identities *into) {
     struct cursor *record = &records->record;
-    *into = (struct identities){0};
+    *into = (struct identities){};
     for (size_t count = take_count(record); count--;) {
         struct identity identity = {.pid = (pid_t)take_signed(record)};
         identity.outer = (pid_t)take_signed(record);
@@ -71,13 +71,13 @@ static void take_words(struct records *records, struct call *call, uint64_t *wor
     call->syscall = syscall_by_number(call->abi, call->number);
     call->tampering = flags_of(saved_tamperings, COUNT_OF(saved_tamperings), words[WORD_TAMPERING]);
     call->resumes =
-        words[WORD_RESUMES] ? syscall_by_number(call->abi, words[WORD_RESUMES] - 1) : NULL;
+        words[WORD_RESUMES] ? syscall_by_number(call->abi, words[WORD_RESUMES] - 1) : nullptr;
 }
 
 struct living_task *take_call(struct records *records) {
     struct living_task *task = take_task(records);
     if (UNLIKELY(!task))
-        return NULL;
+        return nullptr;
     struct call *call = &task->call;
     call->number = take_number(&records->record);
     struct history *history = &records->history[history_index(task->task.slot, call->number)];
@@ -88,7 +88,7 @@ struct living_task *take_call(struct records *records) {
             take_descriptors(records, &history->file[phase], &task->descriptors[phase]);
     }
     call->identities =
-        history->words[WORD_IDENTIFIED] ? take_identities(records, &task->identities) : NULL;
+        history->words[WORD_IDENTIFIED] ? take_identities(records, &task->identities) : nullptr;
     struct cursor *columns = records->columns;
     call->start = records->time + take_signed(&columns[COLUMN_GAPS]);
     call->duration = take_number(&columns[COLUMN_DURATIONS]);
@@ -99,7 +99,7 @@ struct living_task *take_call(struct records *records) {
                   call->start <= time && time < TIME_LIMIT && call->duration < TIME_LIMIT;
     if (UNLIKELY(!require(records, whole && timely))) {
         task->pending = false;
-        return NULL;
+        return nullptr;
     }
     records->time = time;
     return task;

@@ -13,7 +13,7 @@ static void *allocate(struct records *records, size_t count, size_t size) {
 static char *take_optional_text(struct records *records) {
     uint64_t size = take_number(&records->record);
     if (!size)
-        return NULL;
+        return nullptr;
     struct cursor bytes = take_bytes(&records->record, size - 1);
     char *text = allocate(records, cursor_left(&bytes) + 1, 1);
     return memcpy(text, bytes.at, cursor_left(&bytes));
@@ -21,7 +21,7 @@ static char *take_optional_text(struct records *records) {
 
 static char *take_text(struct records *records) {
     char *text = take_optional_text(records);
-    require(records, text != NULL);
+    require(records, text != nullptr);
     return text;
 }
 

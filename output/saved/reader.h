@@ -6,7 +6,7 @@
 #include "output/saved/varint.h"
 
 // Over 36 years. Below it, reports can add and scale times without overflow.
-#define TIME_LIMIT (UINT64_C(1) << 60)
+constexpr uint64_t TIME_LIMIT = UINT64_C(1) << 60;
 
 struct living_task {
     struct task task;
@@ -57,13 +57,14 @@ static inline uint8_t flags_of(const uint8_t *codes, size_t count, uint64_t bits
 }
 
 static inline void *element(struct records *records, const struct list *list, uint64_t index) {
-    return require(records, index < list->count && list->items[index]) ? list->items[index] : NULL;
+    return require(records, index < list->count && list->items[index]) ? list->items[index]
+                                                                       : nullptr;
 }
 
 // Zero stands for none.
 static inline void *optional_element(struct records *records, const struct list *list,
                                      uint64_t number) {
-    return number ? element(records, list, number - 1) : NULL;
+    return number ? element(records, list, number - 1) : nullptr;
 }
 
 static inline void take_name(struct records *records, char name[TASK_NAME_SIZE]) {
@@ -83,7 +84,7 @@ static inline void deliver(struct records *records, struct event *event) {
 }
 
 // read_calls.c
-// Returns the task whose `call` it has filled in, and advances the time. NULL if it is malformed.
+// Returns the task whose `call` it has filled in, and advances the time. Null if it is malformed.
 struct living_task *take_call(struct records *records);
 void read_call(struct records *records, bool entry);
 const struct identities *take_identities(struct records *records, struct identities *into);

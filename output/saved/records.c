@@ -14,7 +14,7 @@ static void read_task_start(struct records *records) {
     started.creator = (pid_t)take_at_most(records, INT_MAX);
     take_name(records, started.name);
     if (started.slot == tasks->count)
-        APPEND(tasks->items, tasks->count, NULL);
+        APPEND(tasks->items, tasks->count, nullptr);
     if (!require(records, !tasks->items[started.slot]))
         return;
     struct living_task *task = tasks->items[started.slot] = NEW(struct living_task);
@@ -24,7 +24,7 @@ static void read_task_start(struct records *records) {
 }
 
 static void free_task(struct records *records, struct living_task *task) {
-    records->tasks.items[task->task.slot] = NULL;
+    records->tasks.items[task->task.slot] = nullptr;
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
         buffer_free(&task->memory[phase]);
         buffer_free(&task->descriptors[phase]);
@@ -36,14 +36,14 @@ static void read_task_end(struct records *records, struct living_task *task) {
     struct event event = {.kind = EVENT_TASK_END, .task = &task->task};
     uint64_t code = take_number(&records->record);
     event.task_end.reason = MEANING_OF(records, saved_end_reasons, code);
-    struct living_task *successor = NULL;
+    struct living_task *successor = nullptr;
     if (event.task_end.reason == TASK_SUPERSEDED)
         successor = take_task(records);
     else
         event.task_end.status = (int)take_at_most(records, UINT32_MAX);
     if (!require(records, successor != task))
         return;
-    event.task_end.successor = successor ? &successor->task : NULL;
+    event.task_end.successor = successor ? &successor->task : nullptr;
     deliver(records, &event);
     if (successor)
         successor->task.tid = task->task.tid;
@@ -51,14 +51,14 @@ static void read_task_end(struct records *records, struct living_task *task) {
 }
 
 static void read_signal(struct records *records, struct event event) {
-    siginfo_t info = {0};
+    siginfo_t info = {};
     struct identities identities;
     event.signal.number = (int)take_at_most(records, NSIG - 1);
     event.signal.address = take_number(&records->record);
     event.signal.stack = optional_element(records, &records->stacks, take_number(&records->record));
     struct cursor bytes = take_bytes(&records->record, take_at_most(records, sizeof info));
     memcpy(&info, bytes.at, cursor_left(&bytes));
-    event.signal.info = event.kind == EVENT_SIGNAL ? &info : NULL;
+    event.signal.info = event.kind == EVENT_SIGNAL ? &info : nullptr;
     if (take_number(&records->record))
         event.signal.identities = take_identities(records, &identities);
     deliver(records, &event);
@@ -174,7 +174,7 @@ const char *records_read(struct records *records, const char *block, size_t size
         if (UNLIKELY(records->record.broken))
             return "a record is malformed";
     }
-    return NULL;
+    return nullptr;
 }
 
 const char *records_read_head(struct records *records, const char *block, size_t size) {
@@ -200,7 +200,7 @@ void records_start(struct records *records, struct sink *sink) {
 }
 
 const struct run_end *records_end(const struct records *records) {
-    return records->ended ? &records->end : NULL;
+    return records->ended ? &records->end : nullptr;
 }
 
 void records_cut_off(struct records *records) {

@@ -108,7 +108,7 @@ static char *place_words(char *at, const struct call *call, uint64_t *earlier) {
     words[WORD_ANNOUNCED] = call->announced;
     words[WORD_ABI] = code_of(saved_abis, call->abi);
     words[WORD_TAMPERING] = bits_of(saved_tamperings, COUNT_OF(saved_tamperings), call->tampering);
-    words[WORD_IDENTIFIED] = call->identities != NULL;
+    words[WORD_IDENTIFIED] = call->identities != nullptr;
     words[WORD_RESUMES] =
         call->resumes ? (uint64_t)syscall_number(call->abi, call->resumes->id) + 1 : 0;
 
@@ -222,7 +222,7 @@ static void put_signal(struct buffer *out, const struct event *event) {
     put_number(out, event->signal.info ? sizeof(siginfo_t) : 0);
     if (event->signal.info)
         buffer_append(out, event->signal.info, sizeof(siginfo_t));
-    put_number(out, event->signal.identities != NULL);
+    put_number(out, event->signal.identities != nullptr);
     if (event->signal.identities)
         put_identities(out, event->signal.identities);
 }
@@ -231,7 +231,7 @@ static void put_sample(struct saver *saver, struct buffer *out, const struct eve
     put_number(out, event->sample.user_ns);
     put_number(out, event->sample.system_ns);
     put_number(out, event->sample.resident_bytes);
-    put_number(out, event->sample.call != NULL);
+    put_number(out, event->sample.call != nullptr);
     if (event->sample.call)
         put_call(saver, event->sample.call, event->time);
 }
@@ -291,7 +291,7 @@ static enum record_kind put_event(struct saver *saver, const struct event *event
     case EVENT_CALL:
         break;
     }
-    __builtin_unreachable();
+    unreachable();
 }
 
 static void write_block(struct saver *saver, bool last) {

@@ -29,7 +29,7 @@ static inline void put_signed(struct buffer *out, uint64_t value) {
     put_number(out, zigzag(value));
 }
 
-// `text` may be NULL.
+// `text` may be null.
 static inline void put_text(struct buffer *out, const char *text) {
     put_number(out, text ? strlen(text) + 1 : 0);
     if (text)

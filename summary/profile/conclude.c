@@ -165,7 +165,7 @@ static void give_verdict(struct profile *profile) {
     const char *verdict = clear                           ? activities[first].verdict
                           : disk > profile->busy_time / 2 ? activities[ACTIVITY_FILES].verdict
                                                           : "Mixed";
-    struct buffer text = {0};
+    struct buffer text = {};
     buffer_printf(&text, "%s: %.0f%% of the time goes to %s", verdict, percent_of(profile, first),
                   activities[first].goes_to);
     if (!clear)
@@ -176,7 +176,7 @@ static void give_verdict(struct profile *profile) {
 }
 
 static struct buffer name_operation(const char *syscall, const char *file, const char *line) {
-    struct buffer name = {0};
+    struct buffer name = {};
     buffer_printf(&name, "%s%c%s%c%s", syscall, 0, file ? file : "", 0, line ? line : "");
     return name;
 }
@@ -188,8 +188,8 @@ bool profile_leaves_out(const struct profile *profile, const char *syscall, cons
 }
 
 static struct cells sum_across_threads(struct profiler *profiler, enum reach reach) {
-    struct cells kept = {0};
-    struct cells left_out = {0};
+    struct cells kept = {};
+    struct cells left_out = {};
     for (uint32_t i = 0; i < profiler->operations.keys.count; i++) {
         const struct cell *cell = &profiler->operations.items[i];
         struct cell_key key = cell->key;
@@ -214,10 +214,10 @@ static void list_operations(struct profiler *profiler, enum reach reach) {
     struct profile *profile = &profiler->profile;
     struct cells by_file = sum_across_threads(profiler, reach);
     // A line that visits many files is one operation, but for a file that stands out.
-    struct cells lines = {0};
+    struct cells lines = {};
     for (uint32_t i = 0; i < by_file.keys.count; i++)
         cells_add_across_files(&lines, &by_file.items[i]);
-    struct cells rows = {0};
+    struct cells rows = {};
     for (uint32_t i = 0; i < by_file.keys.count; i++) {
         const struct cell *cell = &by_file.items[i];
         struct cell_key key = cell->key;

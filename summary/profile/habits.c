@@ -87,7 +87,7 @@ static void extend_streak(struct habits *habits, const struct seen_call *seen, e
                           struct streak *streak, uint64_t gap) {
     const struct call *call = seen->call;
     if (!streak->length || !follows_within(call, streak->last_end, gap))
-        *streak = (struct streak){0};
+        *streak = (struct streak){};
     streak->last_end = call->start + call->duration;
     if (streak->length == LEAST_STREAK) {
         blame(habits, seen, habit, seen->subject.file, &seen->amount);
@@ -302,7 +302,7 @@ static void see_descriptors(struct habits *habits, const struct seen_call *seen)
 }
 
 void habits_start_task(struct habits *habits, const struct task *task) {
-    *DENSE_AT(habits->threads, task->slot) = (struct thread_habits){0};
+    *DENSE_AT(habits->threads, task->slot) = (struct thread_habits){};
 }
 
 void habits_see(struct habits *habits, const struct seen_call *seen) {
@@ -339,7 +339,7 @@ void habits_end_process(struct habits *habits, uint32_t process) {
         cell->amount.calls++;
     }
     free(ended->descriptors.items);
-    *ended = (struct process_habits){0};
+    *ended = (struct process_habits){};
 }
 
 void habits_free(struct habits *habits) {

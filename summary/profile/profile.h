@@ -24,9 +24,9 @@ const char *activity_key(enum activity activity);  // "file_io"
 // The calls of one kind that one line made.
 struct operation {
     const char *syscall;
-    const char *file;    // the one that took longest; NULL if there is none
+    const char *file;    // the one that took longest; null if there is none
     uint32_t file_count; // more than 1 where none of the files stood out
-    const char *line;    // NULL without stacks
+    const char *line;    // null without stacks
     uint64_t calls, errors, time, bytes;
 };
 
@@ -69,7 +69,7 @@ struct profile {
 };
 
 // Whether nearly all the time of such calls is waits that `operations` leaves out. The file and
-// line may be NULL.
+// line may be null.
 bool profile_leaves_out(const struct profile *profile, const char *syscall, const char *file,
                         const char *line);
 
@@ -77,7 +77,7 @@ bool profile_leaves_out(const struct profile *profile, const char *syscall, cons
     ((struct detail){.paths = true, .files = true, .endpoints = true, .stacks = true})
 
 // An attached process has no usage at the end, so its CPU time must come from samples.
-#define PROFILE_SAMPLE_INTERVAL (250 * NS_PER_MS)
+constexpr uint64_t PROFILE_SAMPLE_INTERVAL = 250 * NS_PER_MS;
 
 // `filtered` says that options keep some calls from the sink.
 struct sink *profile_open(bool filtered);

@@ -22,7 +22,7 @@ void budget_render(struct screen *screen, const struct budget_result *result) {
     screen_emphasise(screen, false);
     for (size_t i = 0; i < result->worst_count; i++) {
         const struct budget_site *site = &result->worst[i];
-        AUTO_BUFFER struct buffer text = {0};
+        AUTO_BUFFER struct buffer text = {};
         append_site(&text, site->line, site->function);
         screen_line(screen,
                     format_figure("%12s  ", format_spent(budget->metric, site->spent).text).text,
@@ -36,7 +36,7 @@ void unmatched_filter_render(struct screen *screen, const char *filter) {
                          "no call matched -P, --path-glob or --trace-fds, so nothing was measured");
         return;
     }
-    AUTO_BUFFER struct buffer shown = {0};
+    AUTO_BUFFER struct buffer shown = {};
     append_shown(&shown, filter, strlen(filter));
     screen_line(screen, "budget BROKEN: no call matched ", buffer_text(&shown));
 }

@@ -62,7 +62,7 @@ const struct keyword count_column_keywords[] = {
     {"syscall-name", COUNT_COLUMN_NAME},
     {"nothing", COUNT_COLUMN_NONE},
     {"none", COUNT_COLUMN_NONE},
-    {0},
+    {},
 };
 
 static const struct count_layout usual_layout = {

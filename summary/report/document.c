@@ -16,11 +16,11 @@ static void write_name(struct json_writer *json, const char *key, const char *na
 
 static struct json_writer open_document(struct buffer *out, const struct grouping *grouping) {
     struct json_writer json = {.out = out};
-    json_open_object(&json, NULL);
+    json_open_object(&json, nullptr);
     json_unsigned(&json, "format", SUMMARY_FORMAT);
     json_open_array(&json, "by");
     for (size_t i = 0; i < grouping->count; i++)
-        json_label(&json, NULL, group_key_name(grouping->keys[i]));
+        json_label(&json, nullptr, group_key_name(grouping->keys[i]));
     json_close_array(&json);
     return json;
 }
@@ -49,7 +49,7 @@ static void write_totals(struct json_writer *json, const struct totals *totals) 
 static void write_row(struct json_writer *json, const struct groups *groups, uint32_t row,
                       bool idle) {
     const struct grouping *grouping = groups_grouping(groups);
-    json_open_object(json, NULL);
+    json_open_object(json, nullptr);
     for (size_t key = 0; key < grouping->count; key++) {
         struct group_value value = groups_value(groups, row, key);
         write_name(json, group_key_name(grouping->keys[key]), value.text);
@@ -70,12 +70,12 @@ static bool is_idle(const struct groups *groups, uint32_t row, const struct prof
                               groups_value(groups, row, 1).text, groups_value(groups, row, 2).text);
 }
 
-// The waits that a profile leaves out come last. `profile` may be NULL.
+// The waits that a profile leaves out come last. `profile` may be null.
 static void write_groups(struct json_writer *json, const struct groups *groups,
                          enum group_order order, const struct profile *profile) {
     AUTO_FREE uint32_t *rows = groups_sorted(groups, order);
     uint32_t idle_count = 0;
-    struct totals total = {0};
+    struct totals total = {};
     json_open_array(json, "rows");
     for (uint32_t i = 0; i < groups_count(groups); i++) {
         totals_merge(&total, groups_totals(groups, rows[i]));
@@ -123,7 +123,7 @@ static void write_means(struct json_writer *json, const struct stored *runs,
     AUTO_FREE uint32_t *rows = stored_sorted(runs, order);
     json_open_array(json, "rows");
     for (uint32_t i = 0; i < runs->keys.count; i++)
-        write_stored_row(json, NULL, runs, &runs->rows[rows[i]]);
+        write_stored_row(json, nullptr, runs, &runs->rows[rows[i]]);
     json_close_array(json);
     write_stored_row(json, "total", runs, &runs->total);
 }
@@ -139,7 +139,7 @@ static void write_run(struct json_writer *json, const struct run_facts *run,
     json_open_object(json, "run");
     json_open_array(json, "command");
     for (char *const *word = run->command; *word; word++)
-        json_label(json, NULL, *word);
+        json_label(json, nullptr, *word);
     json_close_array(json);
     json_seconds(json, "started", run->started);
     if (WIFSIGNALED(end->status))
@@ -181,14 +181,14 @@ static void write_profile(struct json_writer *json, const struct profile *profil
     json_unsigned(json, "idle_threads", profile->idle_threads);
     json_open_array(json, "operations");
     for (size_t i = 0; i < profile->operation_count; i++) {
-        json_open_object(json, NULL);
+        json_open_object(json, nullptr);
         write_operation(json, &profile->operations[i]);
         json_close_object(json);
     }
     json_close_array(json);
     json_open_array(json, "notes");
     for (size_t i = 0; i < profile->note_count; i++)
-        json_label(json, NULL, profile->notes[i]);
+        json_label(json, nullptr, profile->notes[i]);
     json_close_array(json);
     json_close_object(json);
 }
@@ -197,7 +197,7 @@ static void write_findings(struct json_writer *json, const struct profile *profi
     json_open_array(json, "findings");
     for (size_t i = 0; i < profile->finding_count; i++) {
         const struct finding *finding = &profile->findings[i];
-        json_open_object(json, NULL);
+        json_open_object(json, nullptr);
         json_label(json, "kind", finding->kind);
         json_label(json, "evidence", finding->evidence);
         json_label(json, "cure", finding->cure);
@@ -216,13 +216,13 @@ static void write_spent(struct json_writer *json, enum metric metric, uint64_t s
 }
 
 static void write_budget(struct json_writer *json, const struct budget_result *result) {
-    json_open_object(json, NULL);
+    json_open_object(json, nullptr);
     json_label(json, "budget", result->budget->text);
     json_bool(json, "met", result->met);
     write_spent(json, result->budget->metric, result->spent);
     json_open_array(json, "sites");
     for (size_t i = 0; i < result->worst_count; i++) {
-        json_open_object(json, NULL);
+        json_open_object(json, nullptr);
         write_name(json, "line", result->worst[i].line);
         write_name(json, "function", result->worst[i].function);
         write_spent(json, result->budget->metric, result->worst[i].spent);
@@ -253,7 +253,7 @@ void document_write(struct buffer *out, const struct document *document) {
 }
 
 static void write_thread(struct json_writer *json, const struct thread_view *thread) {
-    json_open_object(json, NULL);
+    json_open_object(json, nullptr);
     json_signed(json, "pid", thread->party.pid);
     json_signed(json, "tid", thread->party.tid);
     json_label(json, "name", thread->party.name);
@@ -284,7 +284,7 @@ void interval_write(struct buffer *out, const struct interval *interval, enum gr
     for (size_t i = 0; i < interval->thread_count; i++)
         write_thread(&json, &interval->threads[i]);
     json_close_array(&json);
-    write_groups(&json, interval->groups, order, NULL);
+    write_groups(&json, interval->groups, order, nullptr);
     close_document(&json);
 }
 
@@ -320,7 +320,7 @@ void comparison_write(struct buffer *out, const struct comparison *comparison) {
     json_open_array(&json, "changes");
     for (uint32_t i = 0; i < before->keys.count; i++) {
         uint32_t row = comparison->order[i];
-        json_open_object(&json, NULL);
+        json_open_object(&json, nullptr);
         write_stored_keys(&json, before, row);
         write_change(&json, comparison, &before->rows[row], &after->rows[row]);
         json_close_object(&json);

@@ -19,8 +19,8 @@ struct document {
     const struct run_facts *run;
     const struct groups *groups;
     enum group_order order;
-    const struct stored *runs;     // may be NULL; stands in for the groups and the run's times
-    const struct profile *profile; // may be NULL
+    const struct stored *runs;     // may be null; stands in for the groups and the run's times
+    const struct profile *profile; // may be null
     const struct budget_result *budgets;
     size_t budget_count;
 };

@@ -49,7 +49,7 @@ void groups_render(struct screen *screen, const struct groups *groups, struct ro
     static const char *const headings[] = {"calls", "errors", "time", "bytes",
                                            "avg",   "p50",    "p99",  "max"};
     const struct grouping *grouping = groups_grouping(groups);
-    struct table table = {0};
+    struct table table = {};
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         table_column(&table, COLUMN_FIGURES, headings[i]);
     table_key_columns(&table, grouping);
@@ -62,7 +62,7 @@ void groups_render(struct screen *screen, const struct groups *groups, struct ro
         for (size_t key = 0; key < grouping->count; key++)
             table_key(&table, grouping->keys[key], groups_value(groups, rows[i], key));
     }
-    struct totals sum = {0};
+    struct totals sum = {};
     for (uint32_t i = shown; i < count; i++)
         totals_merge(&sum, groups_totals(groups, rows[i]));
     if (shown < count) {

@@ -26,7 +26,7 @@ static void render_heading(struct screen *screen, const struct interval *interva
 }
 
 static void render_threads(struct screen *screen, const struct interval *interval) {
-    struct table table = {0};
+    struct table table = {};
     table_column(&table, COLUMN_FIGURES, "tid");
     table_column(&table, COLUMN_FIGURES, "CPU");
     table_column(&table, COLUMN_NAMES, "thread");

@@ -38,7 +38,7 @@ static void render_split(struct screen *screen, const struct profile *profile) {
 static void render_threads(struct screen *screen, const struct profile *profile) {
     if (profile->busy_threads + profile->idle_threads < 2)
         return;
-    AUTO_BUFFER struct buffer text = {0};
+    AUTO_BUFFER struct buffer text = {};
     buffer_printf(&text, "%s busy thread%s", format_count(profile->busy_threads).text,
                   profile->busy_threads == 1 ? "" : "s");
     if (profile->mutual_waits > profile->busy_time / 10)
@@ -57,7 +57,7 @@ static void render_threads(struct screen *screen, const struct profile *profile)
 }
 
 static void render_operations(struct screen *screen, const struct profile *profile) {
-    struct table table = {0};
+    struct table table = {};
     table_column(&table, COLUMN_FIGURES, "time");
     table_column(&table, COLUMN_FIGURES, "share");
     table_column(&table, COLUMN_FIGURES, "calls");
@@ -87,7 +87,7 @@ static void render_operations(struct screen *screen, const struct profile *profi
 
 static void render_finding(struct screen *screen, const struct finding *finding) {
     const struct operation *operation = &finding->operation;
-    AUTO_BUFFER struct buffer text = {0};
+    AUTO_BUFFER struct buffer text = {};
     buffer_printf(&text, "%s: ", finding->kind);
     screen_section(screen);
     screen_emphasise(screen, true);

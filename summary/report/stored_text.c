@@ -31,7 +31,7 @@ static void add_keys(struct table *table, const struct stored *stored, uint32_t 
 }
 
 static struct stored_row sum_of(const struct stored *stored, const uint32_t *rows, uint32_t first) {
-    struct stored_row sum = {0};
+    struct stored_row sum = {};
     for (uint32_t i = first; i < stored->keys.count; i++)
         stored_row_add(&sum, &stored->rows[rows[i]]);
     return sum;
@@ -56,7 +56,7 @@ void runs_render(struct screen *screen, const struct stored *runs, struct row_ch
                       format_quantity(QUANTITY_SECONDS, runs->times[time].mean).text,
                       format_deviation(QUANTITY_SECONDS, runs->times[time]).text,
                       time + 1 < RUN_TIME_COUNT ? "   " : "\n\n");
-    struct table table = {0};
+    struct table table = {};
     for (enum quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
         table_column(&table, COLUMN_FIGURES,
                      quantity == QUANTITY_SECONDS ? "time" : quantity_names[quantity].mean);
@@ -138,7 +138,7 @@ void comparison_render(struct screen *screen, const struct comparison *compariso
     const struct stored *before = comparison->before;
     const struct stored *after = comparison->after;
     render_run_times(screen, comparison);
-    struct table table = {0};
+    struct table table = {};
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         table_column(&table, COLUMN_FIGURES, headings[i]);
     table_key_columns(&table, &before->grouping);

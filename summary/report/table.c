@@ -19,7 +19,7 @@ void table_figure(struct table *table, struct figure figure) {
 
 void table_name(struct table *table, const char *name) {
     bool has_lines = table->kinds[table->cell_count % table->column_count] == COLUMN_LINES;
-    struct buffer shown = {0};
+    struct buffer shown = {};
     while (*name) {
         size_t length = strcspn(name, has_lines ? "\n" : "");
         append_shown(&shown, name, length);
@@ -95,7 +95,7 @@ static void flush_line(struct screen *screen, struct buffer *line) {
 // Names share a line while they fit.
 static void render_below(const struct table *table, const struct layout *layout, char **cells,
                          struct screen *screen) {
-    AUTO_BUFFER struct buffer line = {0};
+    AUTO_BUFFER struct buffer line = {};
     for (size_t column = 0; column < table->column_count; column++) {
         char *rest = cells[column];
         for (const char *text; layout->below[column] && (text = strsep(&rest, "\n")) && *text;) {

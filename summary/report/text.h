@@ -17,7 +17,7 @@ void runs_render(struct screen *screen, const struct stored *runs, struct row_ch
 void comparison_render(struct screen *screen, const struct comparison *comparison, uint32_t top);
 void profile_render(struct screen *screen, const struct profile *profile);
 void budget_render(struct screen *screen, const struct budget_result *result);
-// Stands in for the budgets. `filter` is the name of one that matched no call, or NULL for all.
+// Stands in for the budgets. `filter` is the name of one that matched no call, or null for all.
 void unmatched_filter_render(struct screen *screen, const char *filter);
 // `fit` keeps it within the screen's lines.
 void interval_render(struct screen *screen, const struct interval *interval,

@@ -19,7 +19,7 @@ struct figure format_count(uint64_t count) {
     return format_figure("%s,%03" PRIu64, format_count(count / 1000).text, count % 1000);
 }
 
-// `units` ends with NULL.
+// `units` ends with null.
 static struct figure scale(uint64_t whole, double step, const char *const *units) {
     double value = (double)whole;
     size_t unit = 0;
@@ -30,9 +30,9 @@ static struct figure scale(uint64_t whole, double step, const char *const *units
 }
 
 struct figure format_time(uint64_t nanoseconds) {
-    return scale(nanoseconds, 1000, (const char *const[]){"ns", "us", "ms", "s", NULL});
+    return scale(nanoseconds, 1000, (const char *const[]){"ns", "us", "ms", "s", nullptr});
 }
 
 struct figure format_size(uint64_t bytes) {
-    return scale(bytes, 1024, (const char *const[]){"B", "KiB", "MiB", "GiB", "TiB", NULL});
+    return scale(bytes, 1024, (const char *const[]){"B", "KiB", "MiB", "GiB", "TiB", nullptr});
 }

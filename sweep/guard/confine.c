@@ -32,8 +32,8 @@ static bool enter_user_namespace(void) {
 static bool mount_over(const char *copy, const char *origin, int more_namespaces) {
     return (geteuid() == 0 || enter_user_namespace()) &&
            unshare(CLONE_NEWNS | more_namespaces) == 0 &&
-           mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0 &&
-           mount(copy, origin, NULL, MS_BIND, NULL) == 0;
+           mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) == 0 &&
+           mount(copy, origin, nullptr, MS_BIND, nullptr) == 0;
 }
 
 bool confine_can_mount(const struct workspace *workspace) {
@@ -82,7 +82,8 @@ static void grant(int ruleset, const char *path, uint64_t access) {
 // The guard looks at a path just before the kernel does, and another thread can change it in
 // between. Landlock closes that gap. Its first version forbids renames between directories.
 static bool restrict_writes(const struct room *room, const struct permissions *allowed) {
-    long version = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
+    long version =
+        syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
     if (version < 2)
         return true;
     uint64_t contents = LANDLOCK_ACCESS_FS_WRITE_FILE | (version > 2 ? ACCESS_TRUNCATE : 0);
@@ -105,13 +106,13 @@ static bool enter_namespaces(const struct room *room, const struct permissions *
     int ipc = allowed->kinds & ALLOW_SYSTEM ? 0 : CLONE_NEWIPC;
     return mount_over(room->copy, room->view, ipc) &&
            (!room_has_shared_memory(room) ||
-            mount("tmpfs", SHARED_MEMORY_DIRECTORY, "tmpfs", MS_NOSUID | MS_NODEV, NULL) == 0);
+            mount("tmpfs", SHARED_MEMORY_DIRECTORY, "tmpfs", MS_NOSUID | MS_NODEV, nullptr) == 0);
 }
 
 bool confine(const struct room *room, const struct permissions *allowed, struct error *error) {
     bool confined = (!room->workspace->mounts || enter_namespaces(room, allowed)) &&
                     chdir(room->view) == 0 && replace_descriptors(room) &&
-                    setrlimit(RLIMIT_CORE, &(struct rlimit){0}) == 0 &&
+                    setrlimit(RLIMIT_CORE, &(struct rlimit){}) == 0 &&
                     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && restrict_writes(room, allowed);
     if (!confined)
         return fail(error, "cannot confine the command: %s", strerror(errno));

@@ -24,14 +24,11 @@ struct file_argument {
     int8_t flags;
 };
 
-#define NAME(call, use, directory, path)                                                           \
-    { SYSCALL_##call, use, directory, path, STAYS, NONE }
-#define TARGET(call, directory, path)                                                              \
-    { SYSCALL_##call, USE_CHANGE, directory, path, FOLLOWS, NONE }
+#define NAME(call, use, directory, path) {SYSCALL_##call, use, directory, path, STAYS, NONE}
+#define TARGET(call, directory, path) {SYSCALL_##call, USE_CHANGE, directory, path, FOLLOWS, NONE}
 #define LINK(call) NAME(call, USE_CHANGE, NONE, 0)
 #define OPEN_FILE(call) TARGET(call, 0, NONE)
-#define AT(call, flags)                                                                            \
-    { SYSCALL_##call, USE_CHANGE, 0, 1, UNLESS_NOFOLLOW, flags }
+#define AT(call, flags) {SYSCALL_##call, USE_CHANGE, 0, 1, UNLESS_NOFOLLOW, flags}
 
 // clang-format off
 static const struct file_argument file_arguments[] = {
@@ -143,14 +140,14 @@ int check_path(struct guard *guard, const struct call *call, int directory, cons
     if (use == USE_CONNECT && is_optional_service(file.path))
         return ECONNREFUSED;
 
-    static const char *const verbs[] = {
-        [USE_WRITE] = "write to",    [USE_PRODUCE] = "write to", [USE_CREATE] = "create",
-        [USE_REMOVE] = "remove",     [USE_REPLACE] = "replace",  [USE_CHANGE] = "change",
-        [USE_CONNECT] = "connect to"};
+    static const char *const verbs[] = {[USE_WRITE] = "write to",    [USE_PRODUCE] = "write to",
+                                        [USE_CREATE] = "create",     [USE_REMOVE] = "remove",
+                                        [USE_REPLACE] = "replace",   [USE_CHANGE] = "change",
+                                        [USE_CONNECT] = "connect to"};
     AUTO_FREE char *deed = xasprintf("%s %s, outside its copy of the working directory", verbs[use],
                                      room_user_path(guard->room, file.path));
     if (is_untouchable(guard, file.path))
-        return guard_stop(guard, call, deed, NULL);
+        return guard_stop(guard, call, deed, nullptr);
     return guard_stop(guard, call, deed, file.exists ? file.path : parent);
 }
 

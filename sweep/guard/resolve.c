@@ -57,7 +57,8 @@ static int step(struct walk *walk, const char *name, bool follow) {
         return put_in_front(walk, own);
     }
     if (at_proc_root && isdigit((unsigned char)*name))
-        walk->resolution->foreign |= !members_include(walk->members, (pid_t)strtol(name, NULL, 10));
+        walk->resolution->foreign |=
+            !members_include(walk->members, (pid_t)strtol(name, nullptr, 10));
 
     char text[PATH_MAX];
     // A process's links in /proc lead to the file itself, whatever their text.
@@ -88,7 +89,7 @@ static int walk_on(struct walk *walk, bool follow) {
         char *start = walk->rest + strspn(walk->rest, "/");
         size_t length = strcspn(start, "/");
         if (!length)
-            return describe(walk, NULL);
+            return describe(walk, nullptr);
         AUTO_FREE char *name = xstrndup(start, length);
         memmove(walk->rest, start + length, strlen(start + length) + 1);
         bool last = !walk->rest[strspn(walk->rest, "/")];

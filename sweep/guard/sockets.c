@@ -14,7 +14,7 @@
 #include <sys/un.h>
 
 // How long a client may knock at a local port before the run's own server must be there.
-#define SERVER_PATIENCE (2 * NS_PER_S)
+constexpr uint64_t SERVER_PATIENCE = 2 * NS_PER_S;
 
 union address {
     struct sockaddr any;
@@ -58,8 +58,9 @@ static void count_receiver(struct receivers *receivers, unsigned long inode) {
         receivers->foreign++;
 }
 
+// NOLINTBEGIN(bugprone-unchecked-string-to-number-conversion): the kernel wrote these numbers
 static struct in6_addr parse_host(const char *hex) {
-    struct in6_addr host = {0};
+    struct in6_addr host = {};
     sscanf(hex, "%8x%8x%8x%8x", &host.s6_addr32[0], &host.s6_addr32[1], &host.s6_addr32[2],
            &host.s6_addr32[3]);
     return strlen(hex) == 8 ? mapped(host.s6_addr32[0]) : host;
@@ -99,6 +100,7 @@ static void find_abstract_receivers(struct receivers *receivers, const char *nam
     if (rows)
         fclose(rows);
 }
+// NOLINTEND(bugprone-unchecked-string-to-number-conversion)
 
 static int check_abstract(struct guard *guard, const struct call *call, struct receivers *receivers,
                           union address *address, size_t length) {

@@ -34,9 +34,9 @@ static void write_result(struct json_writer *json, const struct sweep *sweep,
                          const struct trial *trial) {
     const struct site *site = trial->site;
     AUTO_FREE char *site_id = xasprintf("%0*" PRIx64, SITE_DIGITS, site->id);
-    AUTO_BUFFER struct buffer reproducer = {0};
+    AUTO_BUFFER struct buffer reproducer = {};
     append_reproducer(&reproducer, sweep, trial);
-    json_open_object(json, NULL);
+    json_open_object(json, nullptr);
     write_text(json, "id", trial->id);
     write_text(json, "verdict", verdict_name(trial->result.verdict));
     json_bool(json, "finding", sweep_fails_on(sweep, trial));
@@ -54,7 +54,7 @@ static void write_result(struct json_writer *json, const struct sweep *sweep,
     write_frame(json, "caller", site_caller(site));
     json_open_array(json, "stack");
     for (size_t i = 0; i < site->frame_count; i++)
-        write_frame(json, NULL, &site->frames[i]);
+        write_frame(json, nullptr, &site->frames[i]);
     json_close_array(json);
     write_text(json, "rule", trial->rule);
     write_text(json, "reproduce", buffer_text(&reproducer));
@@ -64,12 +64,12 @@ static void write_result(struct json_writer *json, const struct sweep *sweep,
 void sweep_render_json(struct buffer *out, const struct sweep *sweep) {
     struct json_writer writer = {.out = out};
     struct json_writer *json = &writer;
-    json_open_object(json, NULL);
+    json_open_object(json, nullptr);
     write_text(json, "schema", "trapline-sweep");
     json_unsigned(json, "version", 1);
     json_open_array(json, "command");
     for (char *const *word = sweep->options->tracer->command; *word; word++)
-        json_label(json, NULL, *word);
+        json_label(json, nullptr, *word);
     json_close_array(json);
     json_unsigned(json, "runs", sweep->plan.count);
     json_unsigned(json, "sites", count_sites(sweep));

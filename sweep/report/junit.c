@@ -14,7 +14,7 @@ static bool is_skipped(const struct sweep *sweep, const struct trial *trial) {
 }
 
 static void append_case(struct buffer *out, const struct sweep *sweep, const struct trial *trial) {
-    AUTO_BUFFER struct buffer text = {0};
+    AUTO_BUFFER struct buffer text = {};
     const struct frame *caller = site_caller(trial->site);
     const char *verdict = verdict_name(trial->result.verdict);
     buffer_append_text(out, "    <testcase classname=\"");
@@ -48,7 +48,7 @@ void sweep_render_junit(struct buffer *out, const struct sweep *sweep) {
         failures += sweep_fails_on(sweep, &sweep->plan.trials[i]);
         skipped += is_skipped(sweep, &sweep->plan.trials[i]);
     }
-    AUTO_BUFFER struct buffer name = {0};
+    AUTO_BUFFER struct buffer name = {};
     for (char *const *word = sweep->options->tracer->command; *word; word++) {
         buffer_append_char(&name, ' ');
         append_printable(&name, *word);

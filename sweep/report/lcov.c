@@ -44,7 +44,7 @@ static const struct line *append_file(struct buffer *out, const struct line *lin
 }
 
 void sweep_render_lcov(struct buffer *out, const struct sweep *sweep) {
-    AUTO_FREE struct line *lines = NULL;
+    AUTO_FREE struct line *lines = nullptr;
     size_t count = 0;
     for (const struct opportunity *each = sweep->catalog->first; each; each = each->next)
         add_line(&lines, &count, each->site, false);

@@ -58,7 +58,7 @@ static bool decode_operands(struct decoder *decoder, const char *block) {
         decode_iovecs(decoder, buffer, size, UINT64_MAX);
         break;
     default:
-        label(decoder, NULL);
+        label(decoder, nullptr);
         return false;
     }
     if (operation <= WRITE)

@@ -19,8 +19,8 @@ static const struct field tracing[] = {MEMBER(act_mask, ushort, 32),
                                        MEMBER(start_lba, uint64, 48, .offset32 = 44),
                                        MEMBER(end_lba, uint64, 56, .offset32 = 52),
                                        MEMBER(pid, pid, 64, .offset32 = 60),
-                                       {0}};
-static const struct field trace_name[] = {MEMBER(name, string, 0, .length = 32), {0}};
+                                       {}};
+static const struct field trace_name[] = {MEMBER(name, string, 0, .length = 32), {}};
 EXCHANGED(trace_setup, 72, tracing, trace_name);
 
 #define GETS(type) ARGS(OUT(argp, type))

@@ -24,10 +24,8 @@ SCALAR(uid16, SIZES(4, 2), decode_uid16);
     X(CAP_MAC_OVERRIDE, 32), X(CAP_MAC_ADMIN, 33), X(CAP_SYSLOG, 34), X(CAP_WAKE_ALARM, 35),       \
         X(CAP_BLOCK_SUSPEND, 36), X(CAP_AUDIT_READ, 37), X(CAP_PERFMON, 38), X(CAP_BPF, 39),       \
         X(CAP_CHECKPOINT_RESTORE, 40)
-#define NUMBER(name, number)                                                                       \
-    { #name, sizeof #name - 1, number }
-#define BIT(name, number)                                                                          \
-    { "1<<" #name, sizeof "1<<" #name - 1, 1U << (number) % 32 }
+#define NUMBER(name, number) {#name, sizeof #name - 1, number}
+#define BIT(name, number) {"1<<" #name, sizeof "1<<" #name - 1, 1U << (number) % 32}
 
 ENUM(capability, LONG, "CAP_???", LOW_CAPABILITIES(NUMBER), HIGH_CAPABILITIES(NUMBER));
 static FLAGS(low_capabilities, 4, "CAP_???", LOW_CAPABILITIES(BIT));
@@ -38,14 +36,14 @@ static ENUM(capability_version, 4, "_LINUX_CAPABILITY_VERSION_???",
             NAMED(_LINUX_CAPABILITY_VERSION_3, CAPABILITY_VERSION_3));
 static STRUCT(capability_header, 8, MEMBER(version, capability_version, 0), MEMBER(pid, pid, 4));
 
-static void follow_capabilities(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_capabilities(struct decoder *decoder, uint64_t address, uint64_t) {
     static const char *const sets[CAPABILITY_SETS] = {"effective", "permitted", "inheritable"};
-    uint32_t halves[2][CAPABILITY_SETS] = {0};
+    uint32_t halves[2][CAPABILITY_SETS] = {};
     const char *header = fetch_earlier(decoder, argument(decoder, 0), type_capability_header.size);
     uint64_t version = header ? load(header, sizeof(uint32_t)) : 0;
     bool wide = version == CAPABILITY_VERSION_2 || version == CAPABILITY_VERSION_3;
     size_t size = wide ? sizeof halves : sizeof halves[0];
-    const char *data = header ? fetch(decoder, address, size) : NULL;
+    const char *data = header ? fetch(decoder, address, size) : nullptr;
     if (!data) {
         emit_address(decoder, address);
         return;
@@ -66,7 +64,7 @@ static void follow_capabilities(struct decoder *decoder, uint64_t address, UNUSE
     emit_mark(decoder, VALUE_END);
 }
 
-static void plan_capabilities(struct capture_step *step, UNUSED const struct detail *detail) {
+static void plan_capabilities(struct capture_step *step, const struct detail *) {
     plan_bytes(step, sizeof(uint32_t[2][CAPABILITY_SETS]));
 }
 static POINTER(capabilities, follow_capabilities, .plan = plan_capabilities);

@@ -19,7 +19,7 @@ static FLAGS_WITH(memfd_flags, 4, "MFD_???", .shift_name = "MFD_HUGE_SHIFT",
                   NAMES(NAMED(MFD_CLOEXEC, 0x1), NAMED(MFD_ALLOW_SEALING, 0x2),
                         NAMED(MFD_HUGETLB, 0x4), NAMED(MFD_NOEXEC_SEAL, 0x8),
                         NAMED(MFD_EXEC, 0x10)));
-static FLAGS(secret_flags, 4, NULL, NAMED(O_CLOEXEC, 0x80000));
+static FLAGS(secret_flags, 4, nullptr, NAMED(O_CLOEXEC, 0x80000));
 static FLAGS(resolve_flags, 8, "RESOLVE_???", NAMED(RESOLVE_NO_XDEV, 0x1),
              NAMED(RESOLVE_NO_MAGICLINKS, 0x2), NAMED(RESOLVE_NO_SYMLINKS, 0x4),
              NAMED(RESOLVE_BENEATH, 0x8), NAMED(RESOLVE_IN_ROOT, 0x10),
@@ -52,7 +52,7 @@ static void decode_handle_body(struct decoder *decoder, uint64_t address, const 
         emit_unreadable(decoder);
 }
 
-static void follow_handle(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_handle(struct decoder *decoder, uint64_t address, uint64_t) {
     const char *given = fetch_given(decoder, address, HANDLE_HEADER);
     if (!given)
         return;
@@ -62,7 +62,7 @@ static void follow_handle(struct decoder *decoder, uint64_t address, UNUSED uint
     bool whole = !is_output(decoder) || succeeded(decoder);
     const char *header = whole || call_errno(decoder->call) == EOVERFLOW
                              ? fetch(decoder, address, HANDLE_HEADER)
-                             : NULL;
+                             : nullptr;
     if (header && memcmp(header, given, sizeof(uint32_t)) != 0) {
         emit_mark(decoder, VALUE_CHANGED);
         decode_object(decoder, &type_uint, header);

@@ -17,11 +17,11 @@ static const struct field modern_members[] = {MEMBER(d_ino, uint64, 0),
                                               MEMBER(d_off, uint64, 8),
                                               MEMBER(d_reclen, ushort, 16),
                                               MEMBER(d_type, entry_type, 18),
-                                              {0}};
+                                              {}};
 static const struct field old_members[] = {MEMBER(d_ino, ulong, 0),
                                            MEMBER(d_off, ulong, 8, .offset32 = 4),
                                            MEMBER(d_reclen, ushort, 16, .offset32 = 8),
-                                           {0}};
+                                           {}};
 
 static struct entry_form old_form(const struct decoder *decoder) {
     size_t length_at = 2 * word_size(decoder);
@@ -71,7 +71,7 @@ static void decode_old_entries(struct decoder *decoder, struct bytes entries) {
 }
 static BLOB(old_entries, 0, decode_old_entries);
 
-static void follow_one_entry(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_one_entry(struct decoder *decoder, uint64_t address, uint64_t) {
     struct entry_form form = old_form(decoder);
     const char *entry = fetch(decoder, address, form.name_at);
     if (!entry) {

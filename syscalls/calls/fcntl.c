@@ -4,7 +4,7 @@
 #include <signal.h>
 
 static FLAGS(fd_flags, 4, "FD_???", NAMED(FD_CLOEXEC, 1));
-static FLAGS(returned_fd_flags, 4, NULL, NAMED(FD_CLOEXEC, 1));
+static FLAGS(returned_fd_flags, 4, nullptr, NAMED(FD_CLOEXEC, 1));
 static FLAGS(seals, LONG, "F_SEAL_???", NAMED(F_SEAL_SEAL, 0x1), NAMED(F_SEAL_SHRINK, 0x2),
              NAMED(F_SEAL_GROW, 0x4), NAMED(F_SEAL_WRITE, 0x8), NAMED(F_SEAL_FUTURE_WRITE, 0x10),
              NAMED(F_SEAL_EXEC, 0x20));

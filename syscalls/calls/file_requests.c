@@ -63,7 +63,7 @@ static STRUCT(extent, 56, MEMBER(fe_logical, uint64, 0), MEMBER(fe_physical, uin
 
 enum { MAP_HEADER = 32, DEDUPE_HEADER = 24 };
 
-static void follow_extent_map(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_extent_map(struct decoder *decoder, uint64_t address, uint64_t) {
     const char *asked = fetch_given(decoder, address, MAP_HEADER);
     if (!asked)
         return;
@@ -103,7 +103,7 @@ static void decode_dedupe_list(struct decoder *decoder, const struct type *type,
 }
 
 // The kernel leaves the caller's members as they were, so all are read on exit.
-static void follow_dedupe(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_dedupe(struct decoder *decoder, uint64_t address, uint64_t) {
     const char *header = fetch(decoder, address, DEDUPE_HEADER);
     if (!header) {
         emit_address(decoder, address);

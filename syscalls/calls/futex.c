@@ -34,19 +34,19 @@ static ENUM(futex_operation, 4, "FUTEX_???",
     NAMED(FUTEX_UNLOCK_BITSET_LIST32_PRIVATE, 0x68a));
 // clang-format on
 
-static ENUM(wake_change, 4, NULL, NAMED(FUTEX_OP_SET, 0), NAMED(FUTEX_OP_ADD, 1),
+static ENUM(wake_change, 4, nullptr, NAMED(FUTEX_OP_SET, 0), NAMED(FUTEX_OP_ADD, 1),
             NAMED(FUTEX_OP_OR, 2), NAMED(FUTEX_OP_ANDN, 3), NAMED(FUTEX_OP_XOR, 4),
             NAMED(FUTEX_OP_OPARG_SHIFT, OPERAND_IS_SHIFT));
-static ENUM(wake_test, 4, NULL, NAMED(FUTEX_OP_CMP_EQ, 0), NAMED(FUTEX_OP_CMP_NE, 1),
+static ENUM(wake_test, 4, nullptr, NAMED(FUTEX_OP_CMP_EQ, 0), NAMED(FUTEX_OP_CMP_NE, 1),
             NAMED(FUTEX_OP_CMP_LT, 2), NAMED(FUTEX_OP_CMP_LE, 3), NAMED(FUTEX_OP_CMP_GT, 4),
             NAMED(FUTEX_OP_CMP_GE, 5));
-static ENUM(bitset, 4, NULL, NAMED(FUTEX_BITSET_MATCH_ANY, UINT32_MAX));
-static ENUM(wide_bitset, LONG, NULL, NAMED(FUTEX_BITSET_MATCH_ANY, UINT32_MAX));
-static FLAGS_WITH(waiter_flags, 4, NULL,
+static ENUM(bitset, 4, nullptr, NAMED(FUTEX_BITSET_MATCH_ANY, UINT32_MAX));
+static ENUM(wide_bitset, LONG, nullptr, NAMED(FUTEX_BITSET_MATCH_ANY, UINT32_MAX));
+static FLAGS_WITH(waiter_flags, 4, nullptr,
                   NAMES(NAMED(FUTEX2_NUMA, 0x4), NAMED(FUTEX2_MPOL, 0x8),
                         NAMED(FUTEX2_PRIVATE, 0x80)),
                   .field_mask = 3,
-                  .field = TABLE(NULL,
+                  .field = TABLE(nullptr,
                                  NAMES(NAMED(FUTEX2_SIZE_U8, 0), NAMED(FUTEX2_SIZE_U16, 1),
                                        NAMED(FUTEX2_SIZE_U32, 2), NAMED(FUTEX2_SIZE_U64, 3))));
 
@@ -83,7 +83,7 @@ static void follow_waiters(struct decoder *decoder, uint64_t address, uint64_t c
     decoder->options = options;
 }
 
-static void plan_waiters(struct capture_step *step, UNUSED const struct detail *detail) {
+static void plan_waiters(struct capture_step *step, const struct detail *) {
     step->unit = type_waiter.size;
     step->limit = (MOST_WAITERS + 1) * type_waiter.size;
 }

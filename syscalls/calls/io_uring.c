@@ -44,13 +44,13 @@ SPARES(setup_spares, xint, 12);
 static const struct field asked[] = {
     MEMBER(flags, ring_flags, 8),     MEMBER(sq_thread_cpu, xint, 12),
     MEMBER(sq_thread_idle, uint, 16), MEMBER(wq_fd, fd, 24, .when = attaches),
-    MEMBER(resv, setup_spares, 28),   {0}};
+    MEMBER(resv, setup_spares, 28),   {}};
 static const struct field granted[] = {MEMBER(sq_entries, uint, 0),
                                        MEMBER(cq_entries, uint, 4),
                                        MEMBER(features, features, 20),
                                        MEMBER(sq_off, submission_offsets, 40),
                                        MEMBER(cq_off, completion_offsets, 80),
-                                       {0}};
+                                       {}};
 EXCHANGED(parameters, 120, asked, granted, .holds_descriptors = true);
 
 static void decode_extension(struct decoder *decoder, struct bytes extension) {

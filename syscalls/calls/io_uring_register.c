@@ -227,7 +227,7 @@ static void decode_worker_counts(struct decoder *decoder, struct bytes counts) {
 }
 static RECORD(worker_counts, 8, decode_worker_counts);
 
-static void follow_workers(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_workers(struct decoder *decoder, uint64_t address, uint64_t) {
     decode_change(decoder, &type_worker_counts, address);
 }
 static POINTER(workers, follow_workers, .size = 8);
@@ -240,7 +240,7 @@ static STRUCT(napi, 16, MEMBER(busy_poll_to, xint, 0), MEMBER(prefer_busy_poll, 
               MEMBER(opcode, napi_operation, 5), MEMBER(pad, two_bytes, 6),
               MEMBER(op_param, napi_operand, 8), MEMBER(resv, spare32, 12));
 
-static void follow_napi(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_napi(struct decoder *decoder, uint64_t address, uint64_t) {
     decode_change(decoder, &type_napi, address);
 }
 static POINTER(changed_napi, follow_napi, .size = 16);

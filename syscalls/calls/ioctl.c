@@ -30,14 +30,14 @@ static size_t dumped_size(const struct decoder *decoder) {
     return decoder->options.unabbreviated ? _IOC_SIZE(argument(decoder, 1)) : 0;
 }
 
-static void follow_input(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_input(struct decoder *decoder, uint64_t address, uint64_t) {
     if (!dumped_size(decoder))
         emit_number(decoder, RADIX_HEX, address);
     else if (_IOC_DIR(argument(decoder, 1)) != _IOC_READ)
         decode_pointee(decoder, &type_binary, address, dumped_size(decoder));
 }
 
-static void follow_output(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_output(struct decoder *decoder, uint64_t address, uint64_t) {
     unsigned direction = _IOC_DIR(argument(decoder, 1));
     if (!dumped_size(decoder) || direction == _IOC_WRITE)
         return;
@@ -45,7 +45,7 @@ static void follow_output(struct decoder *decoder, uint64_t address, UNUSED uint
         size_t needed = MIN(dumped_size(decoder), (size_t)decoder->options.string_limit + 1);
         if (!fetch_earlier(decoder, address, needed))
             return;
-        label(decoder, NULL);
+        label(decoder, nullptr);
         emit_mark(decoder, VALUE_CHANGED);
     }
     decode_pointee(decoder, &type_binary, address, dumped_size(decoder));

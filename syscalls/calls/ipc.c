@@ -5,10 +5,10 @@
 
 enum { PERMISSION_BITS = 0777, HUGE_SHIFT = 26, NEW_LAYOUT = 0x100 };
 
-static ENUM(key, 4, NULL, NAMED(IPC_PRIVATE, 0));
-static FLAGS(creation_options, 4, NULL, NAMED(IPC_CREAT, 0x200), NAMED(IPC_EXCL, 0x400),
+static ENUM(key, 4, nullptr, NAMED(IPC_PRIVATE, 0));
+static FLAGS(creation_options, 4, nullptr, NAMED(IPC_CREAT, 0x200), NAMED(IPC_EXCL, 0x400),
              NAMED(IPC_NOWAIT, 0x800));
-static FLAGS(segment_options, 4, NULL, NAMED(IPC_CREAT, 0x200), NAMED(IPC_EXCL, 0x400),
+static FLAGS(segment_options, 4, nullptr, NAMED(IPC_CREAT, 0x200), NAMED(IPC_EXCL, 0x400),
              NAMED(SHM_HUGETLB, 0x800), NAMED(SHM_NORESERVE, 0x1000));
 static FLAGS(attach_flags, 4, "SHM_???", NAMED(SHM_RDONLY, 0x1000), NAMED(SHM_RND, 0x2000),
              NAMED(SHM_REMAP, 0x4000), NAMED(SHM_EXEC, 0x8000));
@@ -100,14 +100,14 @@ static STRUCT(sembuf, 6, MEMBER(sem_num, ushort, 0), MEMBER(sem_op, short, 2),
               MEMBER(sem_flg, semaphore_flags, 4));
 
 #define OPERATIONS(index, hint, name, status, limits, ...)                                         \
-    {                                                                                              \
-        .selector = (index), .mask = ~(uint32_t)NEW_LAYOUT, .unknown = (hint),                     \
-        ARGS(ARG(name, address)),                                                                  \
-        COMMANDS(COMMAND(IPC_RMID, 0, ARGS(ARG(name, address))),                                   \
-                 COMMAND(IPC_SET, 1, ARGS(IN(name, status))),                                      \
-                 COMMAND(IPC_STAT, 2, ARGS(OUT(name, status))),                                    \
-                 COMMAND(IPC_INFO, 3, ARGS(OUT(name, limits))), __VA_ARGS__)                       \
-    }
+    {.selector = (index),                                                                          \
+     .mask = ~(uint32_t)NEW_LAYOUT,                                                                \
+     .unknown = (hint),                                                                            \
+     ARGS(ARG(name, address)),                                                                     \
+     COMMANDS(COMMAND(IPC_RMID, 0, ARGS(ARG(name, address))),                                      \
+              COMMAND(IPC_SET, 1, ARGS(IN(name, status))),                                         \
+              COMMAND(IPC_STAT, 2, ARGS(OUT(name, status))),                                       \
+              COMMAND(IPC_INFO, 3, ARGS(OUT(name, limits))), __VA_ARGS__)}
 
 static const struct commands segment_operations =
     OPERATIONS(1, "SHM_???", buf, segment_status, segment_limits,
@@ -130,7 +130,7 @@ static const struct commands set_operations = OPERATIONS(
     COMMAND(SEM_STAT_ANY, 20, ARGS(OUT(arg, set_status))),
     COMMAND(SEM_INFO, 19, ARGS(OUT(arg, set_limits))));
 
-static void follow_typed_text(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_typed_text(struct decoder *decoder, uint64_t address, uint64_t) {
     size_t word = word_size(decoder);
     const char *type = fetch(decoder, address, word + 1);
     if (!type) {

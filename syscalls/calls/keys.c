@@ -1,9 +1,9 @@
 // The kernel's keys and keyrings.
 #include "syscalls/calls/layouts.h"
 
-#define SPECIAL(name, number) NAMED(KEY_SPEC_##name, (uint64_t) - (number))
+#define SPECIAL(name, number) NAMED(KEY_SPEC_##name, (uint64_t)-(number))
 static TYPE(key, .size = 4, .value_kind = VALUE_CONSTANT, .radix = RADIX_SIGNED,
-            .constants = TABLE(NULL,
+            .constants = TABLE(nullptr,
                                NAMES(SPECIAL(THREAD_KEYRING, 1), SPECIAL(PROCESS_KEYRING, 2),
                                      SPECIAL(SESSION_KEYRING, 3), SPECIAL(USER_KEYRING, 4),
                                      SPECIAL(USER_SESSION_KEYRING, 5), SPECIAL(GROUP_KEYRING, 6),
@@ -82,7 +82,7 @@ static STRUCT(verifying, OPERATION_SIZE, MEMBER(key_id, key, 0), MEMBER(in_len, 
               MEMBER(in2_len, uint, 8), MEMBER(__spare, operation_spares, 12));
 
 // The second argument holds the lengths of the fourth and fifth.
-static void follow_operand(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_operand(struct decoder *decoder, uint64_t address, uint64_t) {
     const char *lengths = fetch_earlier(decoder, argument(decoder, 1), OPERATION_SIZE);
     size_t at = (decoder->arguments->index - 2U) * sizeof(uint32_t);
     if (lengths)
@@ -93,7 +93,7 @@ static void follow_operand(struct decoder *decoder, uint64_t address, UNUSED uin
 static POINTER(operand, follow_operand);
 
 static void follow_description(struct decoder *decoder, uint64_t address, uint64_t size) {
-    const char *last = size ? fetch(decoder, address + size - 1, 1) : NULL;
+    const char *last = size ? fetch(decoder, address + size - 1, 1) : nullptr;
     decode_pointee(decoder, &type_buffer, address, last && !*last ? size - 1 : size);
 }
 static POINTER(description, follow_description);

@@ -12,7 +12,7 @@ static bool is_zero(const char *bytes, size_t size) {
 static void decode_spare(struct decoder *decoder, uint64_t value) {
     if (value)
         emit_number(decoder, RADIX_HEX, value);
-    label(decoder, NULL);
+    label(decoder, nullptr);
 }
 SCALAR(spare8, 1, decode_spare);
 SCALAR(spare16, 2, decode_spare);
@@ -22,7 +22,7 @@ SCALAR(spare64, 8, decode_spare);
 void decode_spares(struct decoder *decoder, const struct type *type, struct bytes spares) {
     if (!is_zero(spares.data, spares.size))
         decode_elements_in(decoder, type, spares, SIZE_MAX);
-    label(decoder, NULL);
+    label(decoder, nullptr);
 }
 
 void decode_struct(struct decoder *decoder, const struct field *members, const char *data) {
@@ -99,7 +99,7 @@ void plan_bytes(struct capture_step *step, uint16_t size) {
 
 void decode_growing(struct decoder *decoder, const struct type *type, uint64_t address,
                     uint64_t size) {
-    const char *data = size < type->size ? NULL : fetch(decoder, address, type->size);
+    const char *data = size < type->size ? nullptr : fetch(decoder, address, type->size);
     if (!data) {
         emit_address(decoder, address);
         return;
@@ -110,7 +110,7 @@ void decode_growing(struct decoder *decoder, const struct type *type, uint64_t a
     emit_mark(decoder, VALUE_END);
 }
 
-void plan_growing(struct capture_step *step, UNUSED const struct detail *detail) {
+void plan_growing(struct capture_step *step, const struct detail *) {
     step->limit = LARGEST_STRUCT;
 }
 
@@ -128,6 +128,6 @@ void decode_exchanged(struct decoder *decoder, uint64_t address, const struct fi
     emit_mark(decoder, VALUE_END);
 }
 
-void plan_exchanged(struct capture_step *step, UNUSED const struct detail *detail) {
+void plan_exchanged(struct capture_step *step, const struct detail *) {
     plan_bytes(step, LARGEST_EXCHANGED);
 }

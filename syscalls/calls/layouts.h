@@ -61,7 +61,7 @@ void plan_growing(struct capture_step *step, const struct detail *detail);
 
 // Defines type_NAME for an UPDATED struct: the members that the caller gave, then the kernel's.
 #define EXCHANGED(name, bytes, given, returned, ...)                                               \
-    static void follow_##name(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {  \
+    static void follow_##name(struct decoder *decoder, uint64_t address, uint64_t) {               \
         decode_exchanged(decoder, address, given, returned);                                       \
     }                                                                                              \
     static POINTER(name, follow_##name, .size = bytes, .plan = plan_exchanged, __VA_ARGS__)

@@ -43,10 +43,10 @@ static const struct constant barrier_names[] = {
     NAMED(MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ, 0x80),
     NAMED(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ, 0x100),
     NAMED(MEMBARRIER_CMD_GET_REGISTRATIONS, 0x200),
-    {0}};
+    {}};
 static TYPE(barrier, .size = 4, .value_kind = VALUE_CONSTANT, .radix = RADIX_HEX,
             .constants = TABLE("MEMBARRIER_CMD_???", .names = barrier_names));
-static FLAGS_WITH(barriers, 4, NULL, .names = barrier_names);
+static FLAGS_WITH(barriers, 4, nullptr, .names = barrier_names);
 static FLAGS(barrier_flags, 4, "MEMBARRIER_CMD_FLAG_???", NAMED(MEMBARRIER_CMD_FLAG_CPU, 0x1));
 
 enum { PAGE_BITS = 12, MMAP_ARG_COUNT = 6 };
@@ -103,8 +103,7 @@ static const struct commands barrier_results = {
     ARG(liovcnt, ulong), IN(remote_iov, bare_iovec, BY_ARG(4)), ARG(riovcnt, ulong),               \
         ARG(flags, ulong)
 
-static void follow_packed_mmap(struct decoder *decoder, UNUSED uint64_t address,
-                               UNUSED uint64_t count) {
+static void follow_packed_mmap(struct decoder *decoder, uint64_t, uint64_t) {
     // Without `borrowed32`, which would lead back here.
     struct syscall unpacked = {.signature = described_mmap.signature};
     decode_packed_arguments(decoder, &unpacked, MMAP_ARG_COUNT);

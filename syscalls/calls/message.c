@@ -44,11 +44,11 @@ static void decode_header(struct decoder *decoder, const char *header, uint32_t 
     emit_mark(decoder, VALUE_END);
 }
 
-static void follow_message(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_message(struct decoder *decoder, uint64_t address, uint64_t) {
     size_t size = type_size(&type_message, decoder->call->abi);
     const char *before = fetch_earlier(decoder, address, size);
     uint32_t offered = before ? (uint32_t)load_word(decoder, before, NAME_LENGTH) : 0;
-    const char *after = is_output(decoder) ? fetch_returned(decoder, address, size) : NULL;
+    const char *after = is_output(decoder) ? fetch_returned(decoder, address, size) : nullptr;
     if (!before) {
         emit_address(decoder, address);
     } else if (decoder->phase == PHASE_ENTRY) {
@@ -82,7 +82,7 @@ static void decode_entries(struct decoder *decoder, uint64_t address, uint64_t c
     entries.goes_on |= count > UIO_MAXIOV;
     for (size_t i = 0; i < entries.shown; i++) {
         const char *entry = entries.data + i * size;
-        const char *before = received ? fetch_earlier(decoder, address + i * size, size) : NULL;
+        const char *before = received ? fetch_earlier(decoder, address + i * size, size) : nullptr;
         uint32_t length = (uint32_t)load_word(decoder, entry, MESSAGE_LENGTH);
         emit_mark(decoder, VALUE_STRUCT);
         label(decoder, "msg_hdr");
@@ -117,7 +117,7 @@ static void follow_offered(struct decoder *decoder, uint64_t address, uint64_t c
     fetch_some(decoder, address, MIN(count, UIO_MAXIOV) * ENTRY_WORDS * word_size(decoder));
 }
 
-static void plan_offered(struct capture_step *step, UNUSED const struct detail *detail) {
+static void plan_offered(struct capture_step *step, const struct detail *) {
     step->unit = ENTRY_WORDS * sizeof(uint64_t);
     step->limit = UIO_MAXIOV * step->unit;
 }

@@ -49,7 +49,7 @@ static FLAGS(first_attributes, 4, "MOUNT_ATTR_???", ATTRIBUTES,
              NAMED(MOUNT_ATTR_NOSYMFOLLOW, 0x200000));
 FLAGS(mount_attributes, 8, "MOUNT_ATTR_???", ATTRIBUTES, NAMED(MOUNT_ATTR_IDMAP, 0x100000),
       NAMED(MOUNT_ATTR_NOSYMFOLLOW, 0x200000));
-static ENUM(magic, 4, NULL, NAMED(MS_MGC_VAL, 0xc0ed0000));
+static ENUM(magic, 4, nullptr, NAMED(MS_MGC_VAL, 0xc0ed0000));
 static ENUM(propagation, 8, "MS_???", PROPAGATIONS);
 FLAGS(propagations, 8, "MS_???", PROPAGATIONS);
 
@@ -84,12 +84,12 @@ static void decode_unless_ignored(struct decoder *decoder, uint64_t address, uin
         decode_pointee(decoder, &type_string, address, 1);
 }
 
-static void follow_kind(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_kind(struct decoder *decoder, uint64_t address, uint64_t) {
     decode_unless_ignored(decoder, address, REMOUNTS | BINDS_OR_MOVES | PROPAGATES);
 }
 static POINTER(kind, follow_kind);
 
-static void follow_data(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_data(struct decoder *decoder, uint64_t address, uint64_t) {
     decode_unless_ignored(decoder, address,
                           argument(decoder, 3) & REMOUNTS ? 0 : BINDS_OR_MOVES | PROPAGATES);
 }

@@ -14,21 +14,21 @@ static FLAGS(status_flags, 4, "STATMOUNT_???", NAMED(STATMOUNT_BY_FD, 0x1));
 static FLAGS(list_flags, 4, "LISTMOUNT_???", NAMED(LISTMOUNT_REVERSE, 0x1));
 static FLAGS(superblock_flags, 4, "MS_???", NAMED(MS_RDONLY, 0x1), NAMED(MS_SYNCHRONOUS, 0x10),
              NAMED(MS_DIRSYNC, 0x80), NAMED(MS_LAZYTIME, 0x2000000));
-static ENUM(listed_mount, 8, NULL, NAMED(LSMT_ROOT, UINT64_MAX));
+static ENUM(listed_mount, 8, nullptr, NAMED(LSMT_ROOT, UINT64_MAX));
 
 enum { FIRST_REQUEST = 24, WHOLE_REQUEST = 32, STRINGS_AT = 512 };
 
-static void follow_request(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_request(struct decoder *decoder, uint64_t address, uint64_t) {
     static const struct field listing[] = {MEMBER(mnt_ns_fd, fd, 4),
                                            MEMBER(mnt_id, listed_mount, 8),
                                            MEMBER(param, xint64, 16),
                                            MEMBER(mnt_ns_id, xint64, 24),
-                                           {0}};
+                                           {}};
     static const struct field asking[] = {MEMBER(mnt_ns_fd, fd, 4),
                                           MEMBER(mnt_id, xint64, 8),
                                           MEMBER(param, topics, 16),
                                           MEMBER(mnt_ns_id, xint64, 24),
-                                          {0}};
+                                          {}};
     const char *header = fetch_given(decoder, address, sizeof(uint32_t));
     if (!header)
         return;
@@ -141,7 +141,7 @@ static STRUCT(
     MEMBER(mnt_gidmap, names, 160, .when = has_gids));
 
 static void decode_status(struct decoder *decoder, struct bytes status) {
-    char padded[STRINGS_AT] = {0};
+    char padded[STRINGS_AT] = {};
     memcpy(padded, status.data, status.size);
     if (status.size < sizeof(uint32_t))
         emit_address(decoder, status.address);

@@ -19,12 +19,12 @@ static FLAGS(namespace_flags, 4, "CLONE_NEW???", NAMED(CLONE_NEWTIME, 0x80),
 static FLAGS(namespace_kinds, 4, "???_NS", NAMED(TIME_NS, 0x80), NAMED(MNT_NS, 0x20000),
              NAMED(CGROUP_NS, 0x2000000), NAMED(UTS_NS, 0x4000000), NAMED(IPC_NS, 0x8000000),
              NAMED(USER_NS, 0x10000000), NAMED(PID_NS, 0x20000000), NAMED(NET_NS, 0x40000000));
-static ENUM(owning_namespace, 8, NULL, NAMED(LISTNS_CURRENT_USER, UINT64_MAX));
+static ENUM(owning_namespace, 8, nullptr, NAMED(LISTNS_CURRENT_USER, UINT64_MAX));
 
-static void follow_request(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_request(struct decoder *decoder, uint64_t address, uint64_t) {
     const char *start = fetch(decoder, address, sizeof(uint32_t));
     uint64_t size = start ? load(start, sizeof(uint32_t)) : 0;
-    const char *request = size >= REQUEST_SIZE ? fetch(decoder, address, REQUEST_SIZE) : NULL;
+    const char *request = size >= REQUEST_SIZE ? fetch(decoder, address, REQUEST_SIZE) : nullptr;
     if (!start) {
         emit_address(decoder, address);
         return;
@@ -68,7 +68,7 @@ SYSCALL(kcmp, 0, FAILS(EPERM, ESRCH), ARGS(ARG(pid1, pid), ARG(pid2, pid), ARG(t
 static ENUM(persona_kind, 4, "PER_???", NAMED(PER_LINUX, 0), NAMED(PER_BSD, 6),
             NAMED(PER_LINUX32, 8), NAMED(PER_RISCOS, 12), NAMED(PER_OSF4, 15), NAMED(PER_HPUX, 16),
             NAMED(PER_MASK, 255));
-static FLAGS(persona_flags, 4, NULL, NAMED(UNAME26, 0x20000), NAMED(ADDR_NO_RANDOMIZE, 0x40000),
+static FLAGS(persona_flags, 4, nullptr, NAMED(UNAME26, 0x20000), NAMED(ADDR_NO_RANDOMIZE, 0x40000),
              NAMED(FDPIC_FUNCPTRS, 0x80000), NAMED(MMAP_PAGE_ZERO, 0x100000),
              NAMED(ADDR_COMPAT_LAYOUT, 0x200000), NAMED(READ_IMPLIES_EXEC, 0x400000),
              NAMED(ADDR_LIMIT_32BIT, 0x800000), NAMED(SHORT_INODE, 0x1000000),

@@ -12,7 +12,7 @@ static const struct constants policies = {.unknown = "MPOL_???",
 static const struct constant policy_flags[] = {NAMED(MPOL_F_STATIC_NODES, 0x8000),
                                                NAMED(MPOL_F_RELATIVE_NODES, 0x4000),
                                                NAMED(MPOL_F_NUMA_BALANCING, 0x2000),
-                                               {0}};
+                                               {}};
 static TYPE(policy, .size = 4, .value_kind = VALUE_CONSTANT, .radix = RADIX_HEX,
             .constants = &policies);
 static FLAGS_WITH(known_mode, LONG, "MPOL_???", .names = policy_flags, .field = &policies,
@@ -48,7 +48,7 @@ static void follow_nodes(struct decoder *decoder, uint64_t address, uint64_t bit
 }
 
 // A step cannot divide, so it takes a word for each bit.
-static void plan_nodes(struct capture_step *step, UNUSED const struct detail *detail) {
+static void plan_nodes(struct capture_step *step, const struct detail *) {
     step->unit = sizeof(uint64_t);
     step->limit = MOST_NODES / 8;
 }

@@ -7,7 +7,7 @@ static bool unpack(struct decoder *decoder, const struct syscall *form, size_t c
     into->syscall = form;
     for (size_t i = 0; words && i < count; i++)
         into->args[i] = load_word(decoder, words, i);
-    return words != NULL;
+    return words != nullptr;
 }
 
 void decode_packed_arguments(struct decoder *decoder, const struct syscall *form, size_t count) {
@@ -21,7 +21,7 @@ void decode_packed_arguments(struct decoder *decoder, const struct syscall *form
     inner.call = &call;
     for (arguments_start(&arguments, &call); arguments_next(&arguments);)
         decode_argument(&inner, &arguments);
-    label(decoder, NULL);
+    label(decoder, nullptr);
 }
 
 void note_packed_arguments(struct decoder *decoder, const struct syscall *form, size_t count) {

@@ -11,7 +11,7 @@ const struct constant at_flag_names[] = {NAMED(AT_SYMLINK_NOFOLLOW, 0x100),
                                          NAMED(AT_NO_AUTOMOUNT, 0x800),
                                          NAMED(AT_EMPTY_PATH, 0x1000),
                                          NAMED(AT_RECURSIVE, 0x8000),
-                                         {0}};
+                                         {}};
 FLAGS_WITH(at_flags, 4, "AT_???", .names = at_flag_names);
 static FLAGS(access_mode, 4, "?_OK", NAMED(F_OK, 0), NAMED(R_OK, 4), NAMED(W_OK, 2),
              NAMED(X_OK, 1));

@@ -14,9 +14,9 @@ static const struct constant poll_event_names[] = {
     NAMED(POLLERR, 0x8),      NAMED(POLLHUP, 0x10),          NAMED(POLLNVAL, 0x20),
     NAMED(POLLRDNORM, 0x40),  NAMED(POLLRDBAND, 0x80),       NAMED(POLLWRNORM, 0x100),
     NAMED(POLLWRBAND, 0x200), NAMED(POLLMSG, 0x400),         NAMED(POLLREMOVE, 0x1000),
-    NAMED(POLLRDHUP, 0x2000), NAMED(POLL_BUSY_LOOP, 0x8000), {0}};
+    NAMED(POLLRDHUP, 0x2000), NAMED(POLL_BUSY_LOOP, 0x8000), {}};
 static FLAGS_WITH(poll_events, 2, "POLL???", .names = poll_event_names);
-static FLAGS_WITH(ready_events, 2, NULL, .names = poll_event_names);
+static FLAGS_WITH(ready_events, 2, nullptr, .names = poll_event_names);
 FLAGS_WITH(wide_poll_events, 8, "POLL???", .names = poll_event_names);
 
 enum {
@@ -84,11 +84,11 @@ static void note_ppoll64(struct decoder *decoder) {
     note_timed_poll(decoder, &type_timespec64);
 }
 
-// The set's bytes, or NULL. The first argument says how many descriptors count.
+// The set's bytes, or null. The first argument says how many descriptors count.
 static const char *fetch_fd_set(struct decoder *decoder, uint64_t address, int *count) {
     *count = MIN((int)argument(decoder, 0), MOST_DESCRIPTORS);
     size_t word = word_size(decoder);
-    return *count > 0 ? fetch(decoder, address, howmany((size_t)*count, 8 * word) * word) : NULL;
+    return *count > 0 ? fetch(decoder, address, howmany((size_t)*count, 8 * word) * word) : nullptr;
 }
 
 static int next_member(const char *set, int count, int fd) {
@@ -104,7 +104,7 @@ static void decode_fd_set(struct decoder *decoder, const char *set, int count) {
     emit_mark(decoder, VALUE_END);
 }
 
-static void follow_fd_set(struct decoder *decoder, uint64_t address, UNUSED uint64_t unused) {
+static void follow_fd_set(struct decoder *decoder, uint64_t address, uint64_t) {
     int count = 0;
     const char *set = fetch_fd_set(decoder, address, &count);
     if (set)
@@ -114,7 +114,7 @@ static void follow_fd_set(struct decoder *decoder, uint64_t address, UNUSED uint
 }
 
 // A step cannot divide, so it takes a word for each descriptor where a bit would do.
-static void plan_fd_set(struct capture_step *step, UNUSED const struct detail *detail) {
+static void plan_fd_set(struct capture_step *step, const struct detail *) {
     step->count = COUNT_INT_ARGUMENT;
     step->count_arg = 0;
     step->unit = sizeof(uint64_t);
@@ -151,8 +151,7 @@ static void note_pselect64(struct decoder *decoder) {
 
 enum { SELECT_ARG_COUNT = 5 };
 
-static void follow_packed_select(struct decoder *decoder, UNUSED uint64_t address,
-                                 UNUSED uint64_t count) {
+static void follow_packed_select(struct decoder *decoder, uint64_t, uint64_t) {
     decode_packed_arguments(decoder, &described__newselect, SELECT_ARG_COUNT);
 }
 static POINTER(packed_select, follow_packed_select, .holds_descriptors = true);
@@ -163,8 +162,7 @@ static void note_packed_select(struct decoder *decoder) {
 static const struct signature packed_select = {.args = FIELDS(IN(arg, packed_select)),
                                                .note = note_packed_select};
 
-static void follow_mask_reference(struct decoder *decoder, uint64_t address,
-                                  UNUSED uint64_t count) {
+static void follow_mask_reference(struct decoder *decoder, uint64_t address, uint64_t) {
     const char *reference = fetch_given(decoder, address, 2 * word_size(decoder));
     if (!reference)
         return;
@@ -177,7 +175,7 @@ static void follow_mask_reference(struct decoder *decoder, uint64_t address,
 }
 
 // A pointer and a size are laid out as an iovec is.
-static void plan_mask_reference(struct capture_step *step, UNUSED const struct detail *detail) {
+static void plan_mask_reference(struct capture_step *step, const struct detail *) {
     step->shape = CAPTURE_IOVEC;
     step->count = COUNT_ONE;
     step->limit = sizeof(sigset_t);

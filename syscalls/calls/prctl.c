@@ -15,11 +15,11 @@ static void decode_task_name(struct decoder *decoder, uint64_t address, size_t s
 }
 
 // The kernel reads no terminator after the longest name, but writes one.
-static void follow_task_name(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_task_name(struct decoder *decoder, uint64_t address, uint64_t) {
     decode_task_name(decoder, address, TASK_NAME_SIZE - (decoder->phase == PHASE_ENTRY));
 }
 
-static void plan_task_name(struct capture_step *step, UNUSED const struct detail *detail) {
+static void plan_task_name(struct capture_step *step, const struct detail *) {
     plan_bytes(step, TASK_NAME_SIZE);
 }
 static POINTER(task_name, follow_task_name, .plan = plan_task_name);
@@ -68,8 +68,8 @@ static ENUM(speculation, LONG, "PR_SPEC_???", NAMED(PR_SPEC_STORE_BYPASS, 0),
     NAMED(PR_SPEC_ENABLE, 2), NAMED(PR_SPEC_DISABLE, 4), NAMED(PR_SPEC_FORCE_DISABLE, 8),          \
         NAMED(PR_SPEC_DISABLE_NOEXEC, 16)
 static ENUM(speculation_control, LONG, "PR_SPEC_???", SPECULATION_CONTROLS);
-static FLAGS(speculation_state, LONG, NULL, NAMED(PR_SPEC_NOT_AFFECTED, 0), NAMED(PR_SPEC_PRCTL, 1),
-             SPECULATION_CONTROLS);
+static FLAGS(speculation_state, LONG, nullptr, NAMED(PR_SPEC_NOT_AFFECTED, 0),
+             NAMED(PR_SPEC_PRCTL, 1), SPECULATION_CONTROLS);
 static FLAGS(pointer_keys, LONG, "PR_PAC_???", NAMED(PR_PAC_APIAKEY, 0x1),
              NAMED(PR_PAC_APIBKEY, 0x2), NAMED(PR_PAC_APDAKEY, 0x4), NAMED(PR_PAC_APDBKEY, 0x8),
              NAMED(PR_PAC_APGAKEY, 0x10));
@@ -135,7 +135,7 @@ static void spell_tagging(struct decoder *decoder, uint64_t mode) {
 }
 SPELLED_WORD(tagging)
 
-static ENUM(vector_state, 1, NULL, NAMED(PR_RISCV_V_VSTATE_CTRL_DEFAULT, 0),
+static ENUM(vector_state, 1, nullptr, NAMED(PR_RISCV_V_VSTATE_CTRL_DEFAULT, 0),
             NAMED(PR_RISCV_V_VSTATE_CTRL_OFF, 1), NAMED(PR_RISCV_V_VSTATE_CTRL_ON, 2));
 
 static void spell_vector_control(struct decoder *decoder, uint64_t control) {
@@ -148,9 +148,9 @@ static void spell_vector_control(struct decoder *decoder, uint64_t control) {
 }
 SPELLED_WORD(vector_control)
 
-static FLAGS(sve_flags, LONG, NULL, NAMED(PR_SVE_SET_VL_ONEXEC, 0x40000),
+static FLAGS(sve_flags, LONG, nullptr, NAMED(PR_SVE_SET_VL_ONEXEC, 0x40000),
              NAMED(PR_SVE_VL_INHERIT, 0x20000));
-static FLAGS(sme_flags, LONG, NULL, NAMED(PR_SME_SET_VL_ONEXEC, 0x40000),
+static FLAGS(sme_flags, LONG, nullptr, NAMED(PR_SME_SET_VL_ONEXEC, 0x40000),
              NAMED(PR_SME_VL_INHERIT, 0x20000));
 enum { FIRST_SME_COMMAND = 63 };
 

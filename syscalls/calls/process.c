@@ -77,12 +77,12 @@ static void decode_clone_args(struct decoder *decoder, struct bytes bytes) {
                                            MEMBER(stack, address, 40),
                                            MEMBER(stack_size, xint64, 48),
                                            MEMBER(tls, address, 56, .when = sets_tls),
-                                           {0}};
+                                           {}};
     if (bytes.size < CLONE_ARGS_SIZE_VER0) {
         emit_address(decoder, bytes.address);
         return;
     }
-    struct clone_args args = {0};
+    struct clone_args args = {};
     memcpy(&args, bytes.data, MIN(bytes.size, sizeof args));
     emit_mark(decoder, VALUE_STRUCT);
     decode_members(decoder, members, bytes.data);
@@ -101,11 +101,11 @@ static void decode_clone_args(struct decoder *decoder, struct bytes bytes) {
 }
 static BLOB(clone_args, CLONE_ARGS_SIZE_VER2, decode_clone_args, .follows_pointers = true);
 
-static void follow_clone_results(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_clone_results(struct decoder *decoder, uint64_t address, uint64_t) {
     static const struct field members[] = {
         MEMBER(pidfd, new_fd, 8, .access = ACCESS_OUT, .when = sets_pidfd),
         MEMBER(parent_tid, pid, 24, .access = ACCESS_OUT, .when = sets_parent_tid),
-        {0}};
+        {}};
     const char *args = fetch(decoder, address, CLONE_ARGS_SIZE_VER0);
     uint64_t size = argument(decoder, 1);
     if (!args || size < CLONE_ARGS_SIZE_VER0 ||
@@ -129,7 +129,7 @@ static size_t fetch_vector(struct decoder *decoder, uint64_t address, size_t mos
     return count - *ended;
 }
 
-static void follow_strings(struct decoder *decoder, uint64_t address, UNUSED uint64_t unused) {
+static void follow_strings(struct decoder *decoder, uint64_t address, uint64_t) {
     size_t shown = decoder->options.unabbreviated ? LARGEST_VECTOR : decoder->options.string_limit;
     struct bytes vector;
     bool ended = false;

@@ -13,11 +13,10 @@ SYSCALL(lookup_dcookie, 0,
         ARGS(ARG(cookie, uint64), OUT(buffer, buffer, BY_RESULT(2)), ARG(len, ulong)),
         ARGS_ON_32(ARG(cookie, uint64), OUT(buffer, buffer, BY_RESULT(3)), ARG(len, ulong)));
 
-#define PLAIN(command, number)                                                                     \
-    { .name = #command, .value = (number), .signature.args = bpf_args }
+#define PLAIN(command, number) {.name = #command, .value = (number), .signature.args = bpf_args}
 #define OPENS(command, number)                                                                     \
-    { .name = #command, .value = (number), .signature.args = bpf_args, RETURNS(new_fd) }
-static const struct field bpf_args[] = {ARG(attr, address), ARG(size, uint), {0}};
+    {.name = #command, .value = (number), .signature.args = bpf_args, RETURNS(new_fd)}
+static const struct field bpf_args[] = {ARG(attr, address), ARG(size, uint), {}};
 static const struct commands bpf_commands = {
     .unknown = "BPF_???",
     .signature.args = bpf_args,

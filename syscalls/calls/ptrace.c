@@ -52,12 +52,12 @@ static ENUM(stop_kind, 1, "PTRACE_SYSCALL_INFO_???", NAMED(PTRACE_SYSCALL_INFO_N
 static FLAGS(metadata_flags, 8, "SECCOMP_FILTER_FLAG_???", NAMED(SECCOMP_FILTER_FLAG_TSYNC, 1),
              NAMED(SECCOMP_FILTER_FLAG_LOG, 2), NAMED(SECCOMP_FILTER_FLAG_SPEC_ALLOW, 4));
 
-static void follow_register_set(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_register_set(struct decoder *decoder, uint64_t address, uint64_t) {
     const char *before = fetch_given(decoder, address, 2 * word_size(decoder));
     if (!before)
         return;
     bool valid = decoder->phase == PHASE_ENTRY || succeeded(decoder);
-    const char *after = valid ? fetch(decoder, address, 2 * word_size(decoder)) : NULL;
+    const char *after = valid ? fetch(decoder, address, 2 * word_size(decoder)) : nullptr;
     uint64_t base = load_word(decoder, before, 0);
     uint64_t offered = load_word(decoder, before, 1);
     uint64_t size = after ? load_word(decoder, after, 1) : offered;
@@ -80,9 +80,9 @@ static POINTER(register_vector, follow_register_set, .size = SIZES(16, 8));
 
 static void decode_call_entry(struct decoder *decoder, struct bytes entry, uint32_t arch,
                               bool filtered) {
-    static const struct field plain[] = {MEMBER(args, xint64, 8, .length = 6), {0}};
+    static const struct field plain[] = {MEMBER(args, xint64, 8, .length = 6), {}};
     static const struct field with_data[] = {
-        MEMBER(args, xint64, 8, .length = 6), MEMBER(ret_data, uint, 56), {0}};
+        MEMBER(args, xint64, 8, .length = 6), MEMBER(ret_data, uint, 56), {}};
     label(decoder, filtered ? "seccomp" : "entry");
     emit_mark(decoder, VALUE_STRUCT);
     label(decoder, "nr");
@@ -96,7 +96,7 @@ static void decode_call_exit(struct decoder *decoder, struct bytes exit) {
     bool has_flag = exit.size > sizeof result;
     const char *error = has_flag && exit.data[sizeof result] && -result <= MAX_ERRNO
                             ? errno_name((int)-result)
-                            : NULL;
+                            : nullptr;
     label(decoder, "exit");
     emit_mark(decoder, VALUE_STRUCT);
     label(decoder, "rval");
@@ -117,7 +117,7 @@ static void decode_stop_info(struct decoder *decoder, struct bytes info) {
     static const struct field members[] = {MEMBER(arch, audit_arch, 4),
                                            MEMBER(instruction_pointer, address64, 8),
                                            MEMBER(stack_pointer, address64, 16),
-                                           {0}};
+                                           {}};
     if (!info.size) {
         emit_address(decoder, info.address);
         return;
@@ -144,14 +144,14 @@ static BLOB(stop_info, STOP_INFO_SIZE, decode_stop_info);
 
 static void follow_metadata(struct decoder *decoder, uint64_t address, uint64_t size) {
     const char *offset =
-        size >= sizeof(uint64_t) ? fetch_earlier(decoder, address, sizeof(uint64_t)) : NULL;
+        size >= sizeof(uint64_t) ? fetch_earlier(decoder, address, sizeof(uint64_t)) : nullptr;
     if (!offset) {
         emit_address(decoder, address);
         return;
     }
     uint64_t filled = succeeded(decoder) ? (uint64_t)decoder->call->result : 0;
     const char *after =
-        filled >= 2 * sizeof(uint64_t) ? fetch(decoder, address, 2 * sizeof(uint64_t)) : NULL;
+        filled >= 2 * sizeof(uint64_t) ? fetch(decoder, address, 2 * sizeof(uint64_t)) : nullptr;
     emit_mark(decoder, VALUE_STRUCT);
     decode_member(decoder, "filter_off", &type_uint64, load(offset, sizeof(uint64_t)));
     if (after)
@@ -162,12 +162,12 @@ static void follow_metadata(struct decoder *decoder, uint64_t address, uint64_t 
 static POINTER(metadata, follow_metadata, .size = sizeof(uint64_t));
 
 // For these the result counts the elements, and no register bounds it.
-static void follow_signals(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_signals(struct decoder *decoder, uint64_t address, uint64_t) {
     decode_array(decoder, &type_siginfo, address, (uint32_t)decoder->call->result);
 }
 static POINTER(pending_signals, follow_signals);
 
-static void follow_filter(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_filter(struct decoder *decoder, uint64_t address, uint64_t) {
     decode_filter(decoder, address, (uint64_t)decoder->call->result, true);
 }
 static POINTER(installed_filter, follow_filter);

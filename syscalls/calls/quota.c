@@ -74,10 +74,11 @@ static SCALAR(operation, 4, decode_operation);
 #define FOR_ID(address) ARGS(ARG(id, uid, REGISTER(2)), address)
 #define FOR_ALL(access, type) ARGS(access(addr, type, REGISTER(3)))
 #define OPERATIONS_AT(index)                                                                       \
-    {                                                                                              \
-        .selector = (index), .mask = ~(uint32_t)KIND_BITS, .unknown = "Q_???", .list = operations, \
-        FOR_ID(ARG(addr, address))                                                                 \
-    }
+    {.selector = (index),                                                                          \
+     .mask = ~(uint32_t)KIND_BITS,                                                                 \
+     .unknown = "Q_???",                                                                           \
+     .list = operations,                                                                           \
+     FOR_ID(ARG(addr, address))}
 
 static const struct command operations[] = {
     COMMAND(Q_SYNC, 0x80000100),
@@ -98,7 +99,7 @@ static const struct command operations[] = {
     COMMAND(Q_XQUOTASYNC, 0x580700),
     COMMAND(Q_XGETQSTATV, 0x580800, FOR_ALL(OUT, newer_xfs_status)),
     COMMAND(Q_XGETNEXTQUOTA, 0x580900, FOR_ID(OUT(addr, xfs_limits))),
-    {0}};
+    {}};
 static const struct commands by_path = OPERATIONS_AT(0);
 static const struct commands by_descriptor = OPERATIONS_AT(1);
 

@@ -17,7 +17,7 @@ static void decode_reserved(struct decoder *decoder, const char *name, const cha
 
 static void decode_ipx(struct decoder *decoder, struct bytes address) {
     static const struct field members[] = {
-        MEMBER(sipx_node, address_byte, 8, .length = 6), MEMBER(sipx_type, address_byte, 14), {0}};
+        MEMBER(sipx_node, address_byte, 8, .length = 6), MEMBER(sipx_type, address_byte, 14), {}};
     label(decoder, "sipx_network");
     decode_applied(decoder, "htonl", &type_xint, be32toh((uint32_t)load(address.data + 4, 4)));
     decode_members(decoder, members, address.data);
@@ -168,9 +168,9 @@ enum { WPAN_NONE = 0, WPAN_SHORT = 2, WPAN_LONG = 3 };
 static ENUM(wpan_kinds, 4, "IEEE802154_ADDR_???", NAMED(IEEE802154_ADDR_NONE, WPAN_NONE),
             NAMED(IEEE802154_ADDR_SHORT, WPAN_SHORT), NAMED(IEEE802154_ADDR_LONG, WPAN_LONG));
 EXPLAINED(wpan_kind, wpan_kinds, 4);
-static ENUM(wpan_networks, 2, NULL, NAMED(IEEE802154_PANID_BROADCAST, 0xffff));
+static ENUM(wpan_networks, 2, nullptr, NAMED(IEEE802154_PANID_BROADCAST, 0xffff));
 EXPLAINED(wpan_network, wpan_networks, 2);
-static ENUM(wpan_stations, 2, NULL, NAMED(IEEE802154_ADDR_UNDEF, 0xfffe),
+static ENUM(wpan_stations, 2, nullptr, NAMED(IEEE802154_ADDR_UNDEF, 0xfffe),
             NAMED(IEEE802154_ADDR_BROADCAST, 0xffff));
 EXPLAINED(wpan_station, wpan_stations, 2);
 
@@ -203,7 +203,7 @@ enum { LONGEST_SERVICE_NAME = 63 };
 static ENUM(nfc_protocol, 4, "NFC_PROTO_???", NAMED(NFC_PROTO_JEWEL, 1), NAMED(NFC_PROTO_MIFARE, 2),
             NAMED(NFC_PROTO_FELICA, 3), NAMED(NFC_PROTO_ISO14443, 4), NAMED(NFC_PROTO_NFC_DEP, 5),
             NAMED(NFC_PROTO_ISO14443_B, 6), NAMED(NFC_PROTO_ISO15693, 7));
-static ENUM(access_points, 1, NULL, NAMED(LLCP_SAP_SDP, 1), NAMED(LLCP_SAP_IP, 2),
+static ENUM(access_points, 1, nullptr, NAMED(LLCP_SAP_SDP, 1), NAMED(LLCP_SAP_IP, 2),
             NAMED(LLCP_SAP_OBEX, 3), NAMED(LLCP_SAP_SNEP, 4), NAMED(LLCP_SAP_MAX, 255));
 EXPLAINED(access_point, access_points, 1);
 
@@ -224,9 +224,9 @@ static void decode_nfc_service(struct decoder *decoder, struct bytes address) {
 
 // Virtual machines.
 
-static ENUM(context_id, 4, NULL, NAMED(VMADDR_CID_ANY, UINT32_MAX), NAMED(VMADDR_CID_HYPERVISOR, 0),
-            NAMED(VMADDR_CID_LOCAL, 1), NAMED(VMADDR_CID_HOST, 2));
-static ENUM(vsock_port, 4, NULL, NAMED(VMADDR_PORT_ANY, UINT32_MAX));
+static ENUM(context_id, 4, nullptr, NAMED(VMADDR_CID_ANY, UINT32_MAX),
+            NAMED(VMADDR_CID_HYPERVISOR, 0), NAMED(VMADDR_CID_LOCAL, 1), NAMED(VMADDR_CID_HOST, 2));
+static ENUM(vsock_port, 4, nullptr, NAMED(VMADDR_PORT_ANY, UINT32_MAX));
 static FLAGS(vsock_flags, 1, "VMADDR_FLAG_???", NAMED(VMADDR_FLAG_TO_HOST, 1));
 
 static void decode_vsock(struct decoder *decoder, struct bytes address) {
@@ -238,8 +238,8 @@ static void decode_vsock(struct decoder *decoder, struct bytes address) {
     decode_reserved(decoder, "svm_zero", address.data + 13, 3);
 }
 
-static ENUM(router_node, 4, NULL, NAMED(QRTR_NODE_BCAST, UINT32_MAX));
-static ENUM(router_port, 4, NULL, NAMED(QRTR_PORT_CTRL, UINT32_MAX - 1));
+static ENUM(router_node, 4, nullptr, NAMED(QRTR_NODE_BCAST, UINT32_MAX));
+static ENUM(router_port, 4, nullptr, NAMED(QRTR_PORT_CTRL, UINT32_MAX - 1));
 
 // XDP.
 
@@ -257,8 +257,8 @@ static void decode_shared_memory(struct decoder *decoder, struct bytes address) 
 
 // MCTP.
 
-static ENUM(mctp_network, 4, NULL, NAMED(MCTP_NET_ANY, 0));
-static ENUM(mctp_endpoint, 1, NULL, NAMED(MCTP_ADDR_NULL, 0), NAMED(MCTP_ADDR_ANY, 0xff));
+static ENUM(mctp_network, 4, nullptr, NAMED(MCTP_NET_ANY, 0));
+static ENUM(mctp_endpoint, 1, nullptr, NAMED(MCTP_ADDR_NULL, 0), NAMED(MCTP_ADDR_ANY, 0xff));
 static STRUCT(mctp_address, 1, MEMBER(s_addr, mctp_endpoint, 0));
 
 static void decode_mctp(struct decoder *decoder, struct bytes address) {
@@ -272,13 +272,13 @@ static void decode_mctp(struct decoder *decoder, struct bytes address) {
 }
 
 const struct address_form rare_address_forms[] = {
-    {AF_AX25, 16, NULL, decode_ax25_address},
+    {AF_AX25, 16, nullptr, decode_ax25_address},
     {AF_IPX, 16, FIELDS(MEMBER(sipx_port, port, 2)), decode_ipx},
-    {AF_X25, 18, FIELDS(MEMBER(sx25_addr, x25_address, 2)), NULL},
+    {AF_X25, 18, FIELDS(MEMBER(sx25_addr, x25_address, 2)), nullptr},
     {AF_TIPC, 16, FIELDS(MEMBER(addrtype, tipc_kind, 2)), decode_tipc},
-    {AF_BLUETOOTH, 4, NULL, decode_bluetooth},
+    {AF_BLUETOOTH, 4, nullptr, decode_bluetooth},
     {AF_RXRPC, 36, FIELDS(MEMBER(srx_service, rxrpc_service, 2)), decode_rxrpc},
-    {AF_IEEE802154, 20, FIELDS(MEMBER(addr, wpan_address, 4)), NULL},
+    {AF_IEEE802154, 20, FIELDS(MEMBER(addr, wpan_address, 4)), nullptr},
     {AF_ALG, 25,
      FIELDS(MEMBER(salg_type, string, 2, .length = 14), MEMBER(salg_feat, algorithm_mask, 16),
             MEMBER(salg_mask, algorithm_mask, 20)),
@@ -287,12 +287,12 @@ const struct address_form rare_address_forms[] = {
      FIELDS(MEMBER(dev_idx, interface, 4), MEMBER(target_idx, xint, 8),
             MEMBER(nfc_protocol, nfc_protocol, 12)),
      decode_nfc_service},
-    {AF_VSOCK, 16, NULL, decode_vsock},
+    {AF_VSOCK, 16, nullptr, decode_vsock},
     {AF_QIPCRTR, 12, FIELDS(MEMBER(sq_node, router_node, 4), MEMBER(sq_port, router_port, 8)),
-     NULL},
+     nullptr},
     {AF_XDP, 16,
      FIELDS(MEMBER(sxdp_flags, xdp_flags, 2), MEMBER(sxdp_ifindex, interface, 4),
             MEMBER(sxdp_queue_id, uint, 8)),
      decode_shared_memory},
-    {AF_MCTP, 12, NULL, decode_mctp},
-    {0}};
+    {AF_MCTP, 12, nullptr, decode_mctp},
+    {}};

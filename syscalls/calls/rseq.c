@@ -28,7 +28,7 @@ static STRUCT(section, 32, MEMBER(version, uint, 0), MEMBER(flags, section_flags
 
 static void decode_section(struct decoder *decoder, uint64_t address) {
     const char *section =
-        argument(decoder, 2) & UNREGISTER ? fetch(decoder, address, type_section.size) : NULL;
+        argument(decoder, 2) & UNREGISTER ? fetch(decoder, address, type_section.size) : nullptr;
     if (section) {
         decode_object(decoder, &type_section, section);
         emit_mark(decoder, VALUE_COMMENT);
@@ -47,7 +47,7 @@ static void decode_rseq(struct decoder *decoder, struct bytes area) {
                                            MEMBER(node_id, uint, 20),
                                            MEMBER(mm_cid, uint, 24),
                                            MEMBER(slice_ctrl, slice_control, 28),
-                                           {0}};
+                                           {}};
     if (area.size < RSEQ_SIZE || area.address % RSEQ_SIZE) {
         emit_address(decoder, area.address);
         return;

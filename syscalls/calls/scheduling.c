@@ -108,10 +108,10 @@ static void decode_attributes(struct decoder *decoder, struct bytes given, uint6
     static const struct field parameters[] = {
         MEMBER(sched_nice, int, 16),       MEMBER(sched_priority, uint, 20),
         MEMBER(sched_runtime, uint64, 24), MEMBER(sched_deadline, uint64, 32),
-        MEMBER(sched_period, uint64, 40),  {0}};
+        MEMBER(sched_period, uint64, 40),  {}};
     static const struct field limits[] = {
-        MEMBER(sched_util_min, uint, 48), MEMBER(sched_util_max, uint, 52), {0}};
-    char data[ATTRIBUTES_SIZE] = {0};
+        MEMBER(sched_util_min, uint, 48), MEMBER(sched_util_max, uint, 52), {}};
+    char data[ATTRIBUTES_SIZE] = {};
     memcpy(data, given.data, given.size);
     uint64_t flags = load(data + 8, sizeof(uint64_t));
     uint64_t policy = load(data + 4, sizeof(uint32_t));
@@ -124,8 +124,7 @@ static void decode_attributes(struct decoder *decoder, struct bytes given, uint6
         decode_members(decoder, limits, data);
 }
 
-static void follow_new_attributes(struct decoder *decoder, uint64_t address,
-                                  UNUSED uint64_t count) {
+static void follow_new_attributes(struct decoder *decoder, uint64_t address, uint64_t) {
     struct bytes given = fetch_some(decoder, address, ATTRIBUTES_SIZE);
     uint64_t stated = given.size >= sizeof(uint32_t) ? load(given.data, sizeof(uint32_t)) : 0;
     uint64_t size = stated ? stated : FIRST_ATTRIBUTES_SIZE;
@@ -143,7 +142,7 @@ static void follow_new_attributes(struct decoder *decoder, uint64_t address,
     emit_mark(decoder, VALUE_END);
 }
 
-static void plan_attributes(struct capture_step *step, UNUSED const struct detail *detail) {
+static void plan_attributes(struct capture_step *step, const struct detail *) {
     plan_bytes(step, ATTRIBUTES_SIZE);
 }
 static POINTER(new_attributes, follow_new_attributes, .plan = plan_attributes);
@@ -167,7 +166,7 @@ static bool size_was_refused(const struct decoder *decoder) {
     return call_errno(decoder->call) == E2BIG;
 }
 
-static void follow_accepted_size(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_accepted_size(struct decoder *decoder, uint64_t address, uint64_t) {
     const char *size = fetch(decoder, address, sizeof(uint32_t));
     if (!size)
         return;

@@ -31,7 +31,7 @@ static void decode_ruleset(struct decoder *decoder, struct bytes ruleset) {
                                            MEMBER(quiet_access_fs, file_rights, 24),
                                            MEMBER(quiet_access_net, network_rights, 32),
                                            MEMBER(quiet_scoped, scopes, 40),
-                                           {0}};
+                                           {}};
     if (ruleset.size < sizeof(uint64_t)) {
         emit_address(decoder, ruleset.address);
         return;
@@ -67,7 +67,7 @@ static const struct commands rules = {
         NAMED(LSM_ID_LOCKDOWN, 108), NAMED(LSM_ID_BPF, 109), NAMED(LSM_ID_LANDLOCK, 110),          \
         NAMED(LSM_ID_IMA, 111), NAMED(LSM_ID_EVM, 112), NAMED(LSM_ID_IPE, 113)
 static ENUM(module, 8, "LSM_ID_???", MODULES);
-static ENUM(context_module, 8, NULL, MODULES);
+static ENUM(context_module, 8, nullptr, MODULES);
 static ENUM(attribute, 4, "LSM_ATTR_???", NAMED(LSM_ATTR_UNDEF, 0), NAMED(LSM_ATTR_CURRENT, 100),
             NAMED(LSM_ATTR_EXEC, 101), NAMED(LSM_ATTR_FSCREATE, 102),
             NAMED(LSM_ATTR_KEYCREATE, 103), NAMED(LSM_ATTR_PREV, 104),
@@ -93,7 +93,7 @@ static void decode_context(struct decoder *decoder, struct bytes context) {
 }
 static BLOB(context, 0, decode_context);
 
-static void follow_contexts(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_contexts(struct decoder *decoder, uint64_t address, uint64_t) {
     const char *asked = fetch_earlier(decoder, address, sizeof(uint64_t));
     if (asked && (argument(decoder, 3) & ASKS_ONE_MODULE)) {
         decode_struct(decoder, FIELDS(MEMBER(id, context_module, 0)), asked);
@@ -115,7 +115,7 @@ static void follow_contexts(struct decoder *decoder, uint64_t address, UNUSED ui
 }
 static POINTER(contexts, follow_contexts, .size = 8);
 
-static void follow_modules(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_modules(struct decoder *decoder, uint64_t address, uint64_t) {
     if (fetch(decoder, argument(decoder, 1), sizeof(uint32_t)))
         decode_array(decoder, &type_module, address, (uint64_t)decoder->call->result);
     else
@@ -124,7 +124,7 @@ static void follow_modules(struct decoder *decoder, uint64_t address, UNUSED uin
 static POINTER(modules, follow_modules);
 
 // The size that is needed comes back with E2BIG too.
-static void follow_room(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_room(struct decoder *decoder, uint64_t address, uint64_t) {
     const char *before = fetch_given(decoder, address, sizeof(uint32_t));
     if (before)
         decode_update(decoder, &type_uint, before, fetch(decoder, address, sizeof(uint32_t)));

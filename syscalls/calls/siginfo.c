@@ -4,29 +4,30 @@
 
 enum { SIGNAL_AT = 0, ERRNO_AT = 4, CODE_AT = 8 };
 
-static ENUM(any_code, 4, NULL, NAMED(SI_USER, 0), NAMED(SI_KERNEL, 128),
+static ENUM(any_code, 4, nullptr, NAMED(SI_USER, 0), NAMED(SI_KERNEL, 128),
             NAMED(SI_QUEUE, 0xffffffff), NAMED(SI_TIMER, 0xfffffffe), NAMED(SI_MESGQ, 0xfffffffd),
             NAMED(SI_ASYNCIO, 0xfffffffc), NAMED(SI_SIGIO, 0xfffffffb), NAMED(SI_TKILL, 0xfffffffa),
             NAMED(SI_DETHREAD, 0xfffffff9), NAMED(SI_ASYNCNL, 0xffffffc4));
-static ENUM(ill_code, 4, NULL, NAMED(ILL_ILLOPC, 1), NAMED(ILL_ILLOPN, 2), NAMED(ILL_ILLADR, 3),
+static ENUM(ill_code, 4, nullptr, NAMED(ILL_ILLOPC, 1), NAMED(ILL_ILLOPN, 2), NAMED(ILL_ILLADR, 3),
             NAMED(ILL_ILLTRP, 4), NAMED(ILL_PRVOPC, 5), NAMED(ILL_PRVREG, 6), NAMED(ILL_COPROC, 7),
             NAMED(ILL_BADSTK, 8));
-static ENUM(trap_code, 4, NULL, NAMED(TRAP_BRKPT, 1), NAMED(TRAP_TRACE, 2), NAMED(TRAP_BRANCH, 3),
-            NAMED(TRAP_HWBKPT, 4), NAMED(TRAP_UNK, 5), NAMED(TRAP_PERF, 6));
-static ENUM(bus_code, 4, NULL, NAMED(BUS_ADRALN, 1), NAMED(BUS_ADRERR, 2), NAMED(BUS_OBJERR, 3),
+static ENUM(trap_code, 4, nullptr, NAMED(TRAP_BRKPT, 1), NAMED(TRAP_TRACE, 2),
+            NAMED(TRAP_BRANCH, 3), NAMED(TRAP_HWBKPT, 4), NAMED(TRAP_UNK, 5), NAMED(TRAP_PERF, 6));
+static ENUM(bus_code, 4, nullptr, NAMED(BUS_ADRALN, 1), NAMED(BUS_ADRERR, 2), NAMED(BUS_OBJERR, 3),
             NAMED(BUS_MCEERR_AR, 4), NAMED(BUS_MCEERR_AO, 5));
-static ENUM(fpe_code, 4, NULL, NAMED(FPE_INTDIV, 1), NAMED(FPE_INTOVF, 2), NAMED(FPE_FLTDIV, 3),
+static ENUM(fpe_code, 4, nullptr, NAMED(FPE_INTDIV, 1), NAMED(FPE_INTOVF, 2), NAMED(FPE_FLTDIV, 3),
             NAMED(FPE_FLTOVF, 4), NAMED(FPE_FLTUND, 5), NAMED(FPE_FLTRES, 6), NAMED(FPE_FLTINV, 7),
             NAMED(FPE_FLTSUB, 8), NAMED(FPE_FLTUNK, 14), NAMED(FPE_CONDTRAP, 15));
-static ENUM(segv_code, 4, NULL, NAMED(SEGV_MAPERR, 1), NAMED(SEGV_ACCERR, 2), NAMED(SEGV_BNDERR, 3),
-            NAMED(SEGV_PKUERR, 4), NAMED(SEGV_ACCADI, 5), NAMED(SEGV_ADIDERR, 6),
-            NAMED(SEGV_ADIPERR, 7), NAMED(SEGV_MTEAERR, 8), NAMED(SEGV_MTESERR, 9),
-            NAMED(SEGV_CPERR, 10));
-static ENUM(child_code, 4, NULL, NAMED(CLD_EXITED, 1), NAMED(CLD_KILLED, 2), NAMED(CLD_DUMPED, 3),
-            NAMED(CLD_TRAPPED, 4), NAMED(CLD_STOPPED, 5), NAMED(CLD_CONTINUED, 6));
-static ENUM(poll_code, 4, NULL, NAMED(POLL_IN, 1), NAMED(POLL_OUT, 2), NAMED(POLL_MSG, 3),
+static ENUM(segv_code, 4, nullptr, NAMED(SEGV_MAPERR, 1), NAMED(SEGV_ACCERR, 2),
+            NAMED(SEGV_BNDERR, 3), NAMED(SEGV_PKUERR, 4), NAMED(SEGV_ACCADI, 5),
+            NAMED(SEGV_ADIDERR, 6), NAMED(SEGV_ADIPERR, 7), NAMED(SEGV_MTEAERR, 8),
+            NAMED(SEGV_MTESERR, 9), NAMED(SEGV_CPERR, 10));
+static ENUM(child_code, 4, nullptr, NAMED(CLD_EXITED, 1), NAMED(CLD_KILLED, 2),
+            NAMED(CLD_DUMPED, 3), NAMED(CLD_TRAPPED, 4), NAMED(CLD_STOPPED, 5),
+            NAMED(CLD_CONTINUED, 6));
+static ENUM(poll_code, 4, nullptr, NAMED(POLL_IN, 1), NAMED(POLL_OUT, 2), NAMED(POLL_MSG, 3),
             NAMED(POLL_ERR, 4), NAMED(POLL_PRI, 5), NAMED(POLL_HUP, 6));
-static ENUM(sys_code, 4, NULL, NAMED(SYS_SECCOMP, 1), NAMED(SYS_USER_DISPATCH, 2));
+static ENUM(sys_code, 4, nullptr, NAMED(SYS_SECCOMP, 1), NAMED(SYS_USER_DISPATCH, 2));
 
 static int int_at(const char *info, size_t offset) {
     return (int)load(info + offset, sizeof(int));
@@ -63,26 +64,26 @@ static bool has_value(const struct decoder *decoder) {
     MEMBER(si_int, int, 24, .offset32 = 20, __VA_ARGS__),                                          \
         MEMBER(si_ptr, address, 24, .offset32 = 20, __VA_ARGS__)
 
-static const struct field nothing[] = {{0}};
-static const struct field sent[] = {SENDER, {0}};
-static const struct field queued[] = {SENDER, SIGVAL(.when = has_value), {0}};
-static const struct field anonymous[] = {SIGVAL(.when = has_value), {0}};
+static const struct field nothing[] = {{}};
+static const struct field sent[] = {SENDER, {}};
+static const struct field queued[] = {SENDER, SIGVAL(.when = has_value), {}};
+static const struct field anonymous[] = {SIGVAL(.when = has_value), {}};
 static const struct field timer[] = {MEMBER(si_timerid, xint, 16, .offset32 = 12),
                                      MEMBER(si_overrun, int, 20, .offset32 = 16),
                                      SIGVAL(),
-                                     {0}};
-static const struct field fault[] = {MEMBER(si_addr, address, 16, .offset32 = 12), {0}};
+                                     {}};
+static const struct field fault[] = {MEMBER(si_addr, address, 16, .offset32 = 12), {}};
 static const struct field child[] = {SENDER,
                                      MEMBER(si_status, child_status, 24, .offset32 = 20),
                                      MEMBER(si_utime, ticks, 32, .offset32 = 24),
                                      MEMBER(si_stime, ticks, 40, .offset32 = 28),
-                                     {0}};
+                                     {}};
 static const struct field ready[] = {
-    MEMBER(si_band, long, 16, .offset32 = 12), MEMBER(si_fd, fd, 24, .offset32 = 16), {0}};
+    MEMBER(si_band, long, 16, .offset32 = 12), MEMBER(si_fd, fd, 24, .offset32 = 16), {}};
 static const struct field refused[] = {MEMBER(si_call_addr, address, 16, .offset32 = 12),
                                        MEMBER(si_syscall, refused_call, 24, .offset32 = 16),
                                        MEMBER(si_arch, audit_arch, 28, .offset32 = 20),
-                                       {0}};
+                                       {}};
 
 // The signals that the kernel raises with codes and members of their own.
 static const struct cause {

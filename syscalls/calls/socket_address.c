@@ -158,14 +158,14 @@ static void decode_unix(struct decoder *decoder, struct bytes address) {
 
 void decode_internet_members(struct decoder *decoder, struct bytes address) {
     static const struct field ipv4[] = {
-        MEMBER(sin_port, port, 2), MEMBER(sin_addr, ipv4_address, 4), {0}};
+        MEMBER(sin_port, port, 2), MEMBER(sin_addr, ipv4_address, 4), {}};
     static const struct field ipv6[] = {
-        MEMBER(sin6_port, port, 2), MEMBER(sin6_flowinfo, flow, 4), {0}};
+        MEMBER(sin6_port, port, 2), MEMBER(sin6_flowinfo, flow, 4), {}};
     if (load(address.data, sizeof(sa_family_t)) == AF_INET) {
         decode_members(decoder, ipv4, address.data);
         return;
     }
-    struct sockaddr_in6 whole = {0};
+    struct sockaddr_in6 whole = {};
     memcpy(&whole, address.data, MIN(address.size, sizeof whole));
     decode_members(decoder, ipv6, address.data);
     decode_ipv6_address(decoder, "sin6_addr", (const char *)&whole.sin6_addr);
@@ -178,7 +178,7 @@ void decode_internet_members(struct decoder *decoder, struct bytes address) {
 
 static void decode_netlink(struct decoder *decoder, struct bytes address) {
     static const struct field members[] = {
-        MEMBER(nl_pid, pid, 4), MEMBER(nl_groups, netlink_groups, 8), {0}};
+        MEMBER(nl_pid, pid, 4), MEMBER(nl_groups, netlink_groups, 8), {}};
     decode_nonzero_member(decoder, "nl_pad", &type_xshort, load(address.data + 2, 2));
     decode_members(decoder, members, address.data);
 }
@@ -186,7 +186,7 @@ static void decode_netlink(struct decoder *decoder, struct bytes address) {
 static const struct field packet_members[] = {
     MEMBER(sll_protocol, link_protocol, 2), MEMBER(sll_ifindex, interface, 4),
     MEMBER(sll_hatype, hardware_kind, 8),   MEMBER(sll_pkttype, packet_kind, 10),
-    MEMBER(sll_halen, uchar, 11),           {0}};
+    MEMBER(sll_halen, uchar, 11),           {}};
 
 static void decode_link_address(struct decoder *decoder, struct bytes address) {
     struct bytes link = bytes_from(address, 12);
@@ -204,14 +204,14 @@ static const struct address_form common_forms[] = {
     {AF_INET6, offsetof(struct sockaddr_in6, sin6_scope_id), .decode = decode_internet_members},
     {AF_NETLINK, sizeof(struct sockaddr_nl), .decode = decode_netlink},
     {AF_PACKET, 20, packet_members, decode_link_address},
-    {0}};
+    {}};
 
 static const struct address_form *find_form(const struct address_form *form, uint64_t family,
                                             size_t size) {
     for (; form->size; form++)
         if (form->family == family && form->size <= size)
             return form;
-    return NULL;
+    return nullptr;
 }
 
 void decode_socket_address(struct decoder *decoder, struct bytes address) {
@@ -245,7 +245,7 @@ static void follow_address(struct decoder *decoder, uint64_t address, uint64_t s
     decode_socket_address(decoder, (struct bytes){data, data ? size : 0, address});
 }
 
-static void plan_address(struct capture_step *step, UNUSED const struct detail *detail) {
+static void plan_address(struct capture_step *step, const struct detail *) {
     step->limit = sizeof(struct sockaddr_storage);
 }
 POINTER(socket_address, follow_address, .plan = plan_address);

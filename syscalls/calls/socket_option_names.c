@@ -260,34 +260,34 @@ static const struct level {
     const struct type *options;
     const struct constants *setters, *getters;
 } levels[] = {{1, &type_socket_option, &socket_setters, &socket_getters},
-              {6, &type_tcp_option, NULL, NULL},
+              {6, &type_tcp_option, nullptr, nullptr},
               {0, &type_ip_option, &ip_setters, &ip_getters},
-              {17, &type_udp_option, NULL, NULL},
-              {40, &type_vsock_option, NULL, NULL},
+              {17, &type_udp_option, nullptr, nullptr},
+              {40, &type_vsock_option, nullptr, nullptr},
               {41, &type_ipv6_option, &ipv6_setters, &ipv6_getters},
-              {101, &type_can_raw_option, NULL, NULL},
-              {132, &type_sctp_option, NULL, NULL},
-              {255, &type_raw_option, NULL, NULL},
-              {256, &type_ipx_option, NULL, NULL},
-              {257, &type_ax25_option, NULL, NULL},
-              {263, &type_packet_option, NULL, NULL},
-              {266, &type_irda_option, NULL, NULL},
-              {268, &type_llc_option, NULL, NULL},
-              {269, &type_dccp_option, NULL, NULL},
-              {270, &type_netlink_option, NULL, NULL},
-              {271, &type_tipc_option, NULL, NULL},
-              {272, &type_rxrpc_option, NULL, NULL},
-              {273, &type_pppol2tp_option, NULL, NULL},
-              {274, &type_bluetooth_option, NULL, NULL},
-              {275, &type_pnpipe_option, NULL, NULL},
-              {276, &type_rds_option, NULL, NULL},
-              {277, &type_iucv_option, NULL, NULL},
-              {278, &type_caif_option, NULL, NULL},
-              {279, &type_alg_option, NULL, NULL},
-              {280, &type_nfc_option, NULL, NULL},
-              {281, &type_kcm_option, NULL, NULL},
-              {282, &type_tls_option, NULL, NULL},
-              {283, &type_xdp_option, NULL, NULL}};
+              {101, &type_can_raw_option, nullptr, nullptr},
+              {132, &type_sctp_option, nullptr, nullptr},
+              {255, &type_raw_option, nullptr, nullptr},
+              {256, &type_ipx_option, nullptr, nullptr},
+              {257, &type_ax25_option, nullptr, nullptr},
+              {263, &type_packet_option, nullptr, nullptr},
+              {266, &type_irda_option, nullptr, nullptr},
+              {268, &type_llc_option, nullptr, nullptr},
+              {269, &type_dccp_option, nullptr, nullptr},
+              {270, &type_netlink_option, nullptr, nullptr},
+              {271, &type_tipc_option, nullptr, nullptr},
+              {272, &type_rxrpc_option, nullptr, nullptr},
+              {273, &type_pppol2tp_option, nullptr, nullptr},
+              {274, &type_bluetooth_option, nullptr, nullptr},
+              {275, &type_pnpipe_option, nullptr, nullptr},
+              {276, &type_rds_option, nullptr, nullptr},
+              {277, &type_iucv_option, nullptr, nullptr},
+              {278, &type_caif_option, nullptr, nullptr},
+              {279, &type_alg_option, nullptr, nullptr},
+              {280, &type_nfc_option, nullptr, nullptr},
+              {281, &type_kcm_option, nullptr, nullptr},
+              {282, &type_tls_option, nullptr, nullptr},
+              {283, &type_xdp_option, nullptr, nullptr}};
 
 static void decode_option_name(struct decoder *decoder, uint64_t option) {
     const struct level *level = levels;
@@ -299,7 +299,7 @@ static void decode_option_name(struct decoder *decoder, uint64_t option) {
     }
     const struct constants *own =
         decoder->call->syscall->id == SYSCALL_setsockopt ? level->setters : level->getters;
-    const struct constant *known = own ? constant_find(own, option) : NULL;
+    const struct constant *known = own ? constant_find(own, option) : nullptr;
     if (known)
         emit_constant(decoder, RADIX_HEX, option, known->name);
     else

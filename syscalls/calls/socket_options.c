@@ -60,7 +60,7 @@ static void decode_packet_membership(struct decoder *decoder, struct bytes reque
     static const struct field members[] = {MEMBER(mr_ifindex, interface, 0),
                                            MEMBER(mr_type, membership_kind, 4),
                                            MEMBER(mr_alen, ushort, 6),
-                                           {0}};
+                                           {}};
     emit_mark(decoder, VALUE_STRUCT);
     decode_members(decoder, members, request.data);
     decode_hardware_address(decoder, "mr_address", request.data + 8,
@@ -104,13 +104,13 @@ static void decode_tcp_key(struct decoder *decoder, struct bytes given) {
                                          MEMBER(prefix, uchar, 202),
                                          MEMBER(alg_name, string, 128, .length = 64),
                                          MEMBER(ifindex, interface, 192),
-                                         {0}};
+                                         {}};
     static const struct field second[] = {MEMBER(sndid, uchar, 203),
                                           MEMBER(rcvid, uchar, 204),
                                           MEMBER(maclen, uchar, 205),
                                           MEMBER(keyflags, key_flags, 206),
-                                          {0}};
-    char key[LARGEST_STRUCT] = {0};
+                                          {}};
+    char key[LARGEST_STRUCT] = {};
     memcpy(key, given.data, given.size);
     uint64_t length = load(key + 207, 1);
     emit_mark(decoder, VALUE_STRUCT);
@@ -234,7 +234,7 @@ static struct option find_option(uint32_t level, uint32_t name, unsigned call) {
     return (struct option){.fit = level == SOL_SOCKET ? AS_IT_COMES
                                   : unchecked         ? ANY_SIZE
                                                       : AT_LEAST,
-                           .type = is_always_int(level, name) ? &type_int : NULL};
+                           .type = is_always_int(level, name) ? &type_int : nullptr};
 }
 
 static void decode_cut_struct(struct decoder *decoder, const struct type *type, uint64_t address,

@@ -72,14 +72,14 @@ static void decode_link_address(struct decoder *decoder, struct bytes address) {
 }
 static RECORD(link_address, ADDRESS_SIZE, decode_link_address);
 
-static const struct field name_member[] = {MEMBER(ifr_name, string, 0, .length = NAME_SIZE), {0}};
+static const struct field name_member[] = {MEMBER(ifr_name, string, 0, .length = NAME_SIZE), {}};
 
 // Defines type_given_NAME, and type_asked_NAME for the request that the kernel answers.
 #define GIVEN(name, ...)                                                                           \
     static STRUCT(given_##name, REQUEST_SIZE, MEMBER(ifr_name, string, 0, .length = NAME_SIZE),    \
                   MEMBER(ifr_##name, __VA_ARGS__))
 #define ASKED(name, ...)                                                                           \
-    static const struct field name##_member[] = {MEMBER(ifr_##name, __VA_ARGS__), {0}};            \
+    static const struct field name##_member[] = {MEMBER(ifr_##name, __VA_ARGS__), {}};             \
     EXCHANGED(asked_##name, 40, name_member, name##_member, .size32 = 32)
 #define SETTING(name, ...)                                                                         \
     GIVEN(name, __VA_ARGS__);                                                                      \
@@ -112,7 +112,7 @@ static void decode_list_size(struct decoder *decoder, int64_t size) {
     emit_mark(decoder, VALUE_END);
 }
 
-static void follow_interfaces(struct decoder *decoder, uint64_t address, UNUSED uint64_t count) {
+static void follow_interfaces(struct decoder *decoder, uint64_t address, uint64_t) {
     const char *before = fetch_given(decoder, address, 2 * word_size(decoder));
     if (!before)
         return;

@@ -12,7 +12,7 @@ void open_formula(struct decoder *decoder, enum radix radix, uint64_t number) {
 
 static bool has_names(const struct type *type, uint64_t value) {
     if (type->value_kind == VALUE_CONSTANT)
-        return constant_find(type->constants, value) != NULL;
+        return constant_find(type->constants, value) != nullptr;
     struct flag_split split;
     flags_split(type->constants, value, &split);
     return split.count > 0;

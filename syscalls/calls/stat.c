@@ -19,9 +19,9 @@ static FLAGS(statx_attributes, 8, "STATX_ATTR_???", NAMED(STATX_ATTR_COMPRESSED,
              NAMED(STATX_ATTR_VERITY, 0x100000), NAMED(STATX_ATTR_DAX, 0x200000),
              NAMED(STATX_ATTR_WRITE_ATOMIC, 0x400000));
 enum { SYNC_BITS = 0x6000 };
-static FLAGS(statx_sync, 4, NULL, NAMED(AT_STATX_SYNC_AS_STAT, 0),
+static FLAGS(statx_sync, 4, nullptr, NAMED(AT_STATX_SYNC_AS_STAT, 0),
              NAMED(AT_STATX_FORCE_SYNC, 0x2000), NAMED(AT_STATX_DONT_SYNC, 0x4000));
-static FLAGS_WITH(statx_lookup, 4, NULL, .names = at_flag_names);
+static FLAGS_WITH(statx_lookup, 4, nullptr, .names = at_flag_names);
 
 static void decode_statx_flags(struct decoder *decoder, uint64_t flags) {
     open_union(decoder, flags);
@@ -43,7 +43,7 @@ static void decode_statx_flags(struct decoder *decoder, uint64_t flags) {
 static SCALAR(statx_flags, 4, decode_statx_flags);
 
 static void decode_timestamp(struct decoder *decoder, struct bytes time) {
-    static const struct field members[] = {MEMBER(tv_sec, int64, 0), MEMBER(tv_nsec, uint, 8), {0}};
+    static const struct field members[] = {MEMBER(tv_sec, int64, 0), MEMBER(tv_nsec, uint, 8), {}};
     decode_struct(decoder, members, time.data);
     emit_date_comment(decoder, (int64_t)load(time.data, 8), load(time.data + 8, 4));
 }
@@ -92,7 +92,7 @@ static STRUCT(statx, 256, MEMBER(stx_mask, statx_mask, 0), MINOR(stx_blksize, ui
               MINOR(stx_dio_read_offset_align, uint, 180, .when = has_read_alignment),
               MINOR(stx_atomic_write_unit_max_opt, uint, 184, .when = has_atomics));
 
-ENUM(file_system, LONG, NULL, NAMED(QNX4_SUPER_MAGIC, 47), NAMED(AUTOFS_SUPER_MAGIC, 391),
+ENUM(file_system, LONG, nullptr, NAMED(QNX4_SUPER_MAGIC, 47), NAMED(AUTOFS_SUPER_MAGIC, 391),
      NAMED(MINIX_SUPER_MAGIC, 0x137f), NAMED(MINIX_SUPER_MAGIC2, 0x138f),
      NAMED(DEVPTS_SUPER_MAGIC, 0x1cd1), NAMED(MINIX2_SUPER_MAGIC, 0x2468),
      NAMED(MINIX2_SUPER_MAGIC2, 0x2478), NAMED(NILFS_SUPER_MAGIC, 0x3434),

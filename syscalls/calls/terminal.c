@@ -4,31 +4,31 @@
 
 #include <asm/termbits.h>
 
-static FLAGS(input_modes, 4, NULL, NAMED(IGNBRK, 0x1), NAMED(BRKINT, 0x2), NAMED(IGNPAR, 0x4),
+static FLAGS(input_modes, 4, nullptr, NAMED(IGNBRK, 0x1), NAMED(BRKINT, 0x2), NAMED(IGNPAR, 0x4),
              NAMED(PARMRK, 0x8), NAMED(INPCK, 0x10), NAMED(ISTRIP, 0x20), NAMED(INLCR, 0x40),
              NAMED(IGNCR, 0x80), NAMED(ICRNL, 0x100), NAMED(IUCLC, 0x200), NAMED(IXON, 0x400),
              NAMED(IXANY, 0x800), NAMED(IXOFF, 0x1000), NAMED(IMAXBEL, 0x2000),
              NAMED(IUTF8, 0x4000));
-static FLAGS(output_modes, 4, NULL, NAMED(OPOST, 0x1), NAMED(OLCUC, 0x2), NAMED(ONLCR, 0x4),
+static FLAGS(output_modes, 4, nullptr, NAMED(OPOST, 0x1), NAMED(OLCUC, 0x2), NAMED(ONLCR, 0x4),
              NAMED(OCRNL, 0x8), NAMED(ONOCR, 0x10), NAMED(ONLRET, 0x20), NAMED(OFILL, 0x40),
              NAMED(OFDEL, 0x80));
-static FLAGS(control_modes, 4, NULL, NAMED(CSTOPB, 0x40), NAMED(CREAD, 0x80), NAMED(PARENB, 0x100),
-             NAMED(PARODD, 0x200), NAMED(HUPCL, 0x400), NAMED(CLOCAL, 0x800),
+static FLAGS(control_modes, 4, nullptr, NAMED(CSTOPB, 0x40), NAMED(CREAD, 0x80),
+             NAMED(PARENB, 0x100), NAMED(PARODD, 0x200), NAMED(HUPCL, 0x400), NAMED(CLOCAL, 0x800),
              NAMED(CMSPAR, 0x40000000), NAMED(CRTSCTS, 0x80000000));
-static FLAGS(local_modes, 4, NULL, NAMED(ISIG, 0x1), NAMED(ICANON, 0x2), NAMED(XCASE, 0x4),
+static FLAGS(local_modes, 4, nullptr, NAMED(ISIG, 0x1), NAMED(ICANON, 0x2), NAMED(XCASE, 0x4),
              NAMED(ECHO, 0x8), NAMED(ECHOE, 0x10), NAMED(ECHOK, 0x20), NAMED(ECHONL, 0x40),
              NAMED(NOFLSH, 0x80), NAMED(IEXTEN, 0x8000), NAMED(ECHOCTL, 0x200),
              NAMED(ECHOPRT, 0x400), NAMED(ECHOKE, 0x800), NAMED(FLUSHO, 0x1000),
              NAMED(PENDIN, 0x4000), NAMED(TOSTOP, 0x100), NAMED(EXTPROC, 0x10000));
-static ENUM(delay_of_newline, 4, NULL, NAMED(NL0, NL0), NAMED(NL1, NL1));
-static ENUM(delay_of_return, 4, NULL, NAMED(CR0, CR0), NAMED(CR1, CR1), NAMED(CR2, CR2),
+static ENUM(delay_of_newline, 4, nullptr, NAMED(NL0, NL0), NAMED(NL1, NL1));
+static ENUM(delay_of_return, 4, nullptr, NAMED(CR0, CR0), NAMED(CR1, CR1), NAMED(CR2, CR2),
             NAMED(CR3, CR3));
-static ENUM(delay_of_tab, 4, NULL, NAMED(TAB0, TAB0), NAMED(TAB1, TAB1), NAMED(TAB2, TAB2),
+static ENUM(delay_of_tab, 4, nullptr, NAMED(TAB0, TAB0), NAMED(TAB1, TAB1), NAMED(TAB2, TAB2),
             NAMED(XTABS, XTABS));
-static ENUM(delay_of_backspace, 4, NULL, NAMED(BS0, BS0), NAMED(BS1, BS1));
-static ENUM(delay_of_vertical_tab, 4, NULL, NAMED(VT0, VT0), NAMED(VT1, VT1));
-static ENUM(delay_of_form_feed, 4, NULL, NAMED(FF0, FF0), NAMED(FF1, FF1));
-static ENUM(character_size, 4, NULL, NAMED(CS5, CS5), NAMED(CS6, CS6), NAMED(CS7, CS7),
+static ENUM(delay_of_backspace, 4, nullptr, NAMED(BS0, BS0), NAMED(BS1, BS1));
+static ENUM(delay_of_vertical_tab, 4, nullptr, NAMED(VT0, VT0), NAMED(VT1, VT1));
+static ENUM(delay_of_form_feed, 4, nullptr, NAMED(FF0, FF0), NAMED(FF1, FF1));
+static ENUM(character_size, 4, nullptr, NAMED(CS5, CS5), NAMED(CS6, CS6), NAMED(CS7, CS7),
             NAMED(CS8, CS8));
 static ENUM(baud_rate, 4, "B???", NAMED(B0, 0), NAMED(B50, 1), NAMED(B75, 2), NAMED(B110, 3),
             NAMED(B134, 4), NAMED(B150, 5), NAMED(B200, 6), NAMED(B300, 7), NAMED(B600, 8),
@@ -49,7 +49,7 @@ static ENUM(line_discipline, 1, "N_???", NAMED(N_TTY, 0), NAMED(N_SLIP, 1), NAME
             NAMED(N_SPEAKUP, 26), NAMED(N_NULL, 27));
 
 static TYPE(character_name, .size = 1, .value_kind = VALUE_CONSTANT, .options = VALUE_ALWAYS_NAMED,
-            .constants = TABLE(NULL,
+            .constants = TABLE(nullptr,
                                NAMES(NAMED(VINTR, 0), NAMED(VQUIT, 1), NAMED(VERASE, 2),
                                      NAMED(VKILL, 3), NAMED(VEOF, 4), NAMED(VTIME, 5),
                                      NAMED(VMIN, 6), NAMED(VSWTC, 7), NAMED(VSTART, 8),

@@ -90,7 +90,7 @@ static FLAGS(clock_status, 4, "STA_???", NAMED(STA_PLL, 0x1), NAMED(STA_PPSFREQ,
              NAMED(STA_PPSSIGNAL, 0x100), NAMED(STA_PPSJITTER, 0x200), NAMED(STA_PPSWANDER, 0x400),
              NAMED(STA_PPSERROR, 0x800), NAMED(STA_CLOCKERR, 0x1000), NAMED(STA_NANO, 0x2000),
              NAMED(STA_MODE, 0x4000), NAMED(STA_CLK, 0x8000));
-static ENUM(clock_state, 4, NULL, NAMED(TIME_OK, 0), NAMED(TIME_INS, 1), NAMED(TIME_DEL, 2),
+static ENUM(clock_state, 4, nullptr, NAMED(TIME_OK, 0), NAMED(TIME_INS, 1), NAMED(TIME_DEL, 2),
             NAMED(TIME_OOP, 3), NAMED(TIME_WAIT, 4), NAMED(TIME_ERROR, 5));
 
 #define TIMEX_MEMBERS(SLOT, number, moment)                                                        \

@@ -22,7 +22,8 @@ enum { LARGEST_VALUE = 65536 };
 // A final NUL is not shown, even where the string limit has made it the last byte.
 static void follow_value(struct decoder *decoder, uint64_t address, uint64_t size) {
     size_t shown = MIN(size, decoder->options.string_limit);
-    const char *value = size > LARGEST_VALUE ? NULL : fetch(decoder, address, MIN(size, shown + 1));
+    const char *value =
+        size > LARGEST_VALUE ? nullptr : fetch(decoder, address, MIN(size, shown + 1));
     if (!value)
         emit_address(decoder, address);
     else if (shown && value[shown - 1] == '\0')

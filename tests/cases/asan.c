@@ -16,15 +16,15 @@ static void *work(void *arg) {
         CHECK(block && getppid() >= 0 && own_getpgid(0, 0) >= 0);
         free(block);
     }
-    return NULL;
+    return nullptr;
 }
 
 int main(void) {
-    work(NULL);
-    CHECK(pthread_join(start(work, NULL), NULL) == 0);
+    work(nullptr);
+    CHECK(pthread_join(start(work, nullptr), nullptr) == 0);
     pid_t child = fork();
     if (!child)
-        _exit(work(NULL) != NULL);
+        _exit(work(nullptr) != nullptr);
     CHECK(wait_status(child, 0) == 0);
     expect("getppid", 3 * HOT);
     expect("getpgid", 3 * HOT);

@@ -13,13 +13,13 @@ static void cleanup(void *arg) {
 
 static void *reader(void *arg) {
     char byte;
-    pthread_cleanup_push(cleanup, NULL);
+    pthread_cleanup_push(cleanup, nullptr);
     REPEAT(HOT)
         CHECK(readv(fds[0], &(struct iovec){&byte, 0}, 1) == 0);
     reader_tid = syscall(SYS_gettid);
     readv(fds[0], &(struct iovec){&byte, 1}, 1);
     pthread_cleanup_pop(0);
-    return NULL;
+    return nullptr;
 }
 
 static void check_cancellation(void) {
@@ -27,7 +27,7 @@ static void check_cancellation(void) {
     REPEAT(ROUNDS) {
         void *result;
         reader_tid = 0;
-        pthread_t t = start(reader, NULL);
+        pthread_t t = start(reader, nullptr);
         AWAIT(blocked(reader_tid, SYS_readv));
         CHECK(pthread_cancel(t) == 0 && pthread_join(t, &result) == 0);
         CHECK(result == PTHREAD_CANCELED && cleaned == i + 1);

@@ -11,7 +11,7 @@ static void cleanup(void *arg) {
 }
 
 static __attribute__((noipa)) void loop(void) {
-    CHECK(pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, NULL) == 0);
+    CHECK(pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, nullptr) == 0);
     REPEAT(EACH)
         tick(counter);
     running = 1;
@@ -22,10 +22,10 @@ static __attribute__((noipa)) void loop(void) {
 }
 
 static void *victim(void *arg) {
-    pthread_cleanup_push(cleanup, NULL);
+    pthread_cleanup_push(cleanup, nullptr);
     loop();
     pthread_cleanup_pop(0);
-    return NULL;
+    return nullptr;
 }
 
 int main(void) {
@@ -35,7 +35,7 @@ int main(void) {
     REPEAT(ROUNDS) {
         void *result;
         running = 0;
-        pthread_t t = start(victim, NULL);
+        pthread_t t = start(victim, nullptr);
         AWAIT(running);
         CHECK(pthread_cancel(t) == 0 && pthread_join(t, &result) == 0);
         CHECK(result == PTHREAD_CANCELED && cleaned == i + 1);

@@ -19,16 +19,16 @@ static void *worker(void *arg) {
         REPEAT(EACH)
             CHECK(sites[s](0, 0) == tid);
     }
-    return NULL;
+    return nullptr;
 }
 
 int main(void) {
     pthread_t threads[THREADS];
-    CHECK(pthread_barrier_init(&barrier, NULL, THREADS) == 0);
+    CHECK(pthread_barrier_init(&barrier, nullptr, THREADS) == 0);
     REPEAT(THREADS)
-        threads[i] = start(worker, NULL);
+        threads[i] = start(worker, nullptr);
     REPEAT(THREADS)
-        CHECK(pthread_join(threads[i], NULL) == 0);
+        CHECK(pthread_join(threads[i], nullptr) == 0);
     expect("gettid", THREADS * (SITES * EACH + 1));
     expect_recorded(THREADS * EACH);
 }

@@ -27,7 +27,8 @@ __asm__(".pushsection .rodata\n"
 
 static void run(const char *from, const char *to, long want) {
     int fd = open("library.so", O_WRONLY | O_CREAT | O_TRUNC, 0700);
-    CHECK(write(fd, from, to - from) == to - from && close(fd) == 0);
+    ssize_t size = (intptr_t)to - (intptr_t)from;
+    CHECK(write(fd, from, size) == size && close(fd) == 0);
     void *library = dlopen("./library.so", RTLD_NOW);
     CHECK(library);
     long (*call)(void) = dlsym(library, "call");
@@ -42,12 +43,12 @@ static void *rounds(void *arg) {
         run(first, second, parent);
         run(second, last, group + 7);
     }
-    return NULL;
+    return nullptr;
 }
 
 int main(void) {
-    rounds(NULL);
-    CHECK(pthread_join(start(rounds, NULL), NULL) == 0);
+    rounds(nullptr);
+    CHECK(pthread_join(start(rounds, nullptr), nullptr) == 0);
     expect("getppid", 2 + ROUNDS * HOT);
     expect("getpgrp", 2 + ROUNDS * HOT);
     expect_recorded(ROUNDS * HOT / 2);

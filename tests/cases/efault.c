@@ -23,7 +23,7 @@ int main(void) {
     REPEAT(5)
         handle(faults[i], on_fault, 0);
     sigfillset(&all);
-    CHECK(sigprocmask(SIG_SETMASK, &all, NULL) == 0 && sigprocmask(0, NULL, &before) == 0);
+    CHECK(sigprocmask(SIG_SETMASK, &all, nullptr) == 0 && sigprocmask(0, nullptr, &before) == 0);
 
     // A string argument, an input buffer, an array of pointers and an output structure.
     REPEAT(HOT) {
@@ -34,9 +34,9 @@ int main(void) {
     }
 
     char *guard = map(2 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE) + PAGE;
-    char *past_eof = mmap(NULL, PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 64 * PAGE);
+    char *past_eof = mmap(nullptr, PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 64 * PAGE);
     CHECK(past_eof != MAP_FAILED && mprotect(guard, PAGE, PROT_NONE) == 0);
-    void *bad[] = {NULL, (void *)1, guard, past_eof, (void *)0x8000000000000000, (void *)-PAGE};
+    void *bad[] = {nullptr, (void *)1, guard, past_eof, (void *)0x8000000000000000, (void *)-PAGE};
     enum { BAD = sizeof bad / sizeof *bad };
     REPEAT(BAD) {
         EFAULTS(chdir(bad[i]));
@@ -53,15 +53,15 @@ int main(void) {
     EFAULTS(chdir(guard - 2));
     EFAULTS(getrusage(RUSAGE_SELF, (void *)(guard - 8)));
 
-    CHECK(sigprocmask(0, NULL, &after) == 0 && memcmp(&before, &after, 8) == 0);
+    CHECK(sigprocmask(0, nullptr, &after) == 0 && memcmp(&before, &after, 8) == 0);
     CHECK(sigpending(&pending) == 0 && sigisemptyset(&pending));
     REPEAT(5) {
         struct sigaction sa;
-        CHECK(sigaction(faults[i], NULL, &sa) == 0 && sa.sa_handler == on_fault);
+        CHECK(sigaction(faults[i], nullptr, &sa) == 0 && sa.sa_handler == on_fault);
     }
 
     // Real faults still reach the handler.
-    CHECK(sigprocmask(SIG_UNBLOCK, &all, NULL) == 0);
+    CHECK(sigprocmask(SIG_UNBLOCK, &all, nullptr) == 0);
     armed = 1;
     int sig = sigsetjmp(escape, 1);
     if (!sig)

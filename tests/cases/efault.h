@@ -15,8 +15,8 @@ static inline void good_calls(int count) {
 static inline void bad_call(const char *pointer) {
     sigset_t before = {0}, after = {0};
     struct sigaction old_action, new_action;
-    CHECK(sigaction(SIGSEGV, NULL, &old_action) == 0 && sigprocmask(0, NULL, &before) == 0);
+    CHECK(sigaction(SIGSEGV, nullptr, &old_action) == 0 && sigprocmask(0, nullptr, &before) == 0);
     CHECK(chdir(pointer) == -1 && errno == EFAULT);
-    CHECK(sigaction(SIGSEGV, NULL, &new_action) == 0 && sigprocmask(0, NULL, &after) == 0);
+    CHECK(sigaction(SIGSEGV, nullptr, &new_action) == 0 && sigprocmask(0, nullptr, &after) == 0);
     CHECK(memcmp(&before, &after, 8) == 0 && old_action.sa_handler == new_action.sa_handler);
 }

@@ -7,7 +7,7 @@ static sigset_t segv, saved;
 // Nothing may come between the change and the call, so the state is only checked afterwards.
 static void bad_call_while_blocked(void) {
     CHECK(chdir(guard) == -1 && errno == EFAULT);
-    CHECK(sigprocmask(0, NULL, &saved) == 0 && sigismember(&saved, SIGSEGV));
+    CHECK(sigprocmask(0, nullptr, &saved) == 0 && sigismember(&saved, SIGSEGV));
 }
 
 static void with_handler_mask(int sig) {
@@ -15,7 +15,7 @@ static void with_handler_mask(int sig) {
 }
 
 static void unblocks_until_return(int sig) {
-    CHECK(sigprocmask(SIG_UNBLOCK, &segv, NULL) == 0);
+    CHECK(sigprocmask(SIG_UNBLOCK, &segv, nullptr) == 0);
     good_calls(1);
 }
 
@@ -24,11 +24,11 @@ int main(void) {
     sigaddset(&segv, SIGSEGV);
     REPEAT(HOT) {
         handle(SIGSEGV, never_runs, 0);
-        CHECK(sigprocmask(SIG_UNBLOCK, &segv, NULL) == 0);
+        CHECK(sigprocmask(SIG_UNBLOCK, &segv, nullptr) == 0);
         good_calls(1);
     }
 
-    CHECK(sigprocmask(SIG_BLOCK, &segv, NULL) == 0);
+    CHECK(sigprocmask(SIG_BLOCK, &segv, nullptr) == 0);
     bad_call_while_blocked();
 
     handle(SIGUSR1, unblocks_until_return, 0);
@@ -36,7 +36,8 @@ int main(void) {
     bad_call_while_blocked();
 
     struct sigaction action = {.sa_handler = with_handler_mask, .sa_mask = segv};
-    CHECK(sigaction(SIGUSR1, &action, NULL) == 0 && sigprocmask(SIG_UNBLOCK, &segv, NULL) == 0);
+    CHECK(sigaction(SIGUSR1, &action, nullptr) == 0 &&
+          sigprocmask(SIG_UNBLOCK, &segv, nullptr) == 0);
     good_calls(1);
     CHECK(kill(getpid(), SIGUSR1) == 0);
 

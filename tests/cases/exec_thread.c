@@ -10,7 +10,7 @@ static void *bystander(void *arg) {
     finished++;
     for (;;)
         pause();
-    return NULL;
+    return nullptr;
 }
 
 static void *replace(void *arg) {
@@ -19,18 +19,18 @@ static void *replace(void *arg) {
     AWAIT(finished == 2);
     REPEAT(HOT)
         getppid();
-    CHECK(execl("/dev/null/missing", "missing", NULL) == -1 && errno == ENOTDIR);
+    CHECK(execl("/dev/null/missing", "missing", nullptr) == -1 && errno == ENOTDIR);
     REPEAT(10)
         getppid();
-    CHECK(execl("/proc/self/exe", "exec_thread", pid, NULL) == 0);
-    return NULL;
+    CHECK(execl("/proc/self/exe", "exec_thread", pid, nullptr) == 0);
+    return nullptr;
 }
 
 int main(int argc, char **argv) {
     if (argc == 1) {
-        start(bystander, NULL);
-        start(replace, NULL);
-        bystander(NULL);
+        start(bystander, nullptr);
+        start(replace, nullptr);
+        bystander(nullptr);
     }
     CHECK(getpid() == atoi(argv[1]) && gettid() == getpid());
     REPEAT(HOT)

@@ -16,7 +16,7 @@ static void *busy(void *stops) {
             getppid();
     }
     calls += made;
-    return NULL;
+    return nullptr;
 }
 
 static void modest(void) {
@@ -26,16 +26,16 @@ static void modest(void) {
 
 int main(void) {
     pthread_t threads[BUSY];
-    hot_loop(NULL);
+    hot_loop(nullptr);
     REPEAT(BUSY)
-        threads[i] = start(busy, i % 3 ? threads : NULL);
+        threads[i] = start(busy, i % 3 ? threads : nullptr);
     AWAIT(started == BUSY);
     modest();
     REPEAT(FORKS)
         CHECK(wait_status(in_child(modest), 0) == 0);
     done = true;
     REPEAT(BUSY)
-        CHECK(pthread_join(threads[i], NULL) == 0);
+        CHECK(pthread_join(threads[i], nullptr) == 0);
     expect("getppid", HOT + calls);
     expect("getpgid", (1 + FORKS) * EACH);
 }

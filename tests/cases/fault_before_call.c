@@ -28,7 +28,7 @@ static void on_fault(int sig, siginfo_t *info, void *context) {
 
 int main(void) {
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
-    CHECK(sigaction(SIGSEGV, &action, NULL) == 0);
+    CHECK(sigaction(SIGSEGV, &action, nullptr) == 0);
     pid_t parent = getppid();
     page = map(PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE);
     REPEAT(HOT)

@@ -11,14 +11,14 @@ static void calls(void) {
 }
 
 static void *worker(void *arg) {
-    char *args[] = {"/proc/self/exe", "child", NULL};
+    char *args[] = {"/proc/self/exe", "child", nullptr};
     REPEAT(ROUNDS) {
         pid_t forked = in_child(calls), spawned;
-        CHECK(posix_spawn(&spawned, args[0], NULL, NULL, args, environ) == 0);
+        CHECK(posix_spawn(&spawned, args[0], nullptr, nullptr, args, environ) == 0);
         calls();
         CHECK(wait_status(forked, 0) == 0 && wait_status(spawned, 0) == 0);
     }
-    return NULL;
+    return nullptr;
 }
 
 int main(int argc, char **argv) {
@@ -27,9 +27,9 @@ int main(int argc, char **argv) {
     if (argc > 1)
         return 0;
     REPEAT(THREADS)
-        threads[i] = start(worker, NULL);
+        threads[i] = start(worker, nullptr);
     REPEAT(THREADS)
-        CHECK(pthread_join(threads[i], NULL) == 0);
+        CHECK(pthread_join(threads[i], nullptr) == 0);
     expect("getppid", (1 + THREADS * ROUNDS * 3) * EACH);
     expect_recorded(THREADS * ROUNDS * EACH);
 }

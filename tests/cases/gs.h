@@ -25,7 +25,7 @@ static void *thread(void *arg) {
     CHECK(get_gs() == areas[0] + PAGE); // inherited
     set_gs(areas[1] + PAGE);
     run(areas[1]);
-    return NULL;
+    return nullptr;
 }
 
 static void check_own_gs(void) {
@@ -35,10 +35,10 @@ static void check_own_gs(void) {
     memset(areas[1], 0x22, 2 * PAGE);
     set_gs(areas[0] + PAGE);
     run(areas[0]);
-    pthread_t t = start(thread, NULL);
+    pthread_t t = start(thread, nullptr);
     run(areas[0]);
-    CHECK(pthread_join(t, NULL) == 0);
-    set_gs(NULL);
+    CHECK(pthread_join(t, nullptr) == 0);
+    set_gs(nullptr);
     REPEAT(HOT)
         CHECK(getppid() == parent);
     expect("getppid", 5 * HOT);

@@ -16,7 +16,7 @@ static char *get_gs(void) {
 int main(void) {
     REPEAT(HOT)
         getpgrp();
-    CHECK(get_gs() == NULL);
+    CHECK(get_gs() == nullptr);
     check_own_gs();
-    CHECK(get_gs() == NULL);
+    CHECK(get_gs() == nullptr);
 }

@@ -1,6 +1,6 @@
 // A 32-bit program is traced in full through the vDSO and int 0x80, with a thread, a fork and a
 // signal.
-// build: gcc $FLAGS -m32 $SRC -o $OUT
+// build: gcc $FLAGS $I386 $SRC -o $OUT
 #include "stress.h"
 
 static pid_t parent;
@@ -16,13 +16,13 @@ static void *thread(void *arg) {
         __asm__ volatile("int $0x80" : "+a"(r) : : "memory");
         CHECK(r == parent);
     }
-    return NULL;
+    return nullptr;
 }
 
 int main(void) {
     REPEAT(HOT)
         parent = getppid();
-    CHECK(pthread_join(start(thread, NULL), NULL) == 0);
+    CHECK(pthread_join(start(thread, nullptr), nullptr) == 0);
     handle(SIGUSR1, on_signal, 0);
     CHECK(raise(SIGUSR1) == 0 && handled);
     pid_t self = getpid(), child = fork();

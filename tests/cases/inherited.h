@@ -11,10 +11,10 @@ enum { STATE_SIZE = 1 << 20 };
 static inline char *describe_state(void) {
     char *text = map(STATE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE), *at = text;
     sigset_t mask;
-    CHECK(sigprocmask(0, NULL, &mask) == 0);
+    CHECK(sigprocmask(0, nullptr, &mask) == 0);
     for (int sig = 1; sig < NSIG; sig++) {
         struct sigaction sa = {0};
-        sigaction(sig, NULL, &sa);
+        sigaction(sig, nullptr, &sa);
         at += sprintf(at, "signal %d: blocked %d, ignored %d\n", sig, sigismember(&mask, sig),
                       sa.sa_handler == SIG_IGN);
     }
@@ -62,6 +62,6 @@ static inline void check_state(void) {
 // Checks the state before and after the recorder is set up.
 static inline void check_state_stays(void) {
     check_state();
-    hot_loop(NULL);
+    hot_loop(nullptr);
     check_state();
 }

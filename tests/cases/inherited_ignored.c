@@ -7,7 +7,7 @@ int main(int argc, char **argv) {
     if (argc > 1) {
         sigset_t all;
         sigfillset(&all);
-        CHECK(sigprocmask(SIG_SETMASK, &all, NULL) == 0);
+        CHECK(sigprocmask(SIG_SETMASK, &all, nullptr) == 0);
         for (int sig = 1; sig < NSIG; sig++)
             signal(sig, SIG_IGN);
         save_state_and_launch(argv);

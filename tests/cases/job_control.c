@@ -4,7 +4,9 @@
 #include <sys/prctl.h>
 
 enum { ROUNDS = 4, EACH = 500 };
-static struct { _Atomic long beats, calls, allowed, quit; } * shared;
+static struct {
+    _Atomic long beats, calls, allowed, quit;
+} *shared;
 
 static void child_loop(void) {
     // A group of its own is not orphaned, so SIGTSTP does stop it.
@@ -37,7 +39,7 @@ int main(void) {
         long beats = shared->beats;
         REPEAT(HOT / ROUNDS)
             CHECK(getpgid(child) == child); // keeps the tracer busy
-        poll(NULL, 0, 20);                  // then lets it idle
+        poll(nullptr, 0, 20);               // then lets it idle
         CHECK(shared->beats == beats);
         CHECK(kill(child, SIGCONT) == 0 && WIFCONTINUED(wait_status(child, WCONTINUED)));
         AWAIT(shared->beats != beats);

@@ -4,7 +4,7 @@
 enum { ROUNDS = 5 };
 
 static void victim(void) {
-    hot_loop(NULL);
+    hot_loop(nullptr);
     kill(getpid(), SIGKILL);
 }
 

@@ -16,7 +16,7 @@ static void *survivor(void *arg) {
 }
 
 int main(void) {
-    hot_loop(NULL);
-    start(survivor, NULL);
+    hot_loop(nullptr);
+    start(survivor, nullptr);
     syscall(SYS_exit, 1);
 }

@@ -10,7 +10,7 @@ static void *worker(void *arg) {
     pthread_barrier_wait(&barrier);
     REPEAT(EACH - 1)
         CHECK(getppid() == parent);
-    return NULL;
+    return nullptr;
 }
 
 int main(void) {
@@ -18,11 +18,11 @@ int main(void) {
     pthread_attr_t small;
     REPEAT(HOT)
         parent = getppid();
-    CHECK(pthread_barrier_init(&barrier, NULL, THREADS) == 0);
+    CHECK(pthread_barrier_init(&barrier, nullptr, THREADS) == 0);
     CHECK(pthread_attr_init(&small) == 0 && pthread_attr_setstacksize(&small, 16 * PAGE) == 0);
     REPEAT(THREADS)
-        CHECK(pthread_create(&threads[i], &small, worker, NULL) == 0);
+        CHECK(pthread_create(&threads[i], &small, worker, nullptr) == 0);
     REPEAT(THREADS)
-        CHECK(pthread_join(threads[i], NULL) == 0);
+        CHECK(pthread_join(threads[i], nullptr) == 0);
     expect("getppid", HOT + THREADS * EACH);
 }

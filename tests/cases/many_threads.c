@@ -7,7 +7,7 @@ static pid_t parent;
 static void *worker(void *arg) {
     REPEAT(EACH)
         CHECK(getppid() == parent);
-    return NULL;
+    return nullptr;
 }
 
 int main(void) {
@@ -16,9 +16,9 @@ int main(void) {
     for (int done = 0; done < THREADS; done += BATCH) {
         pthread_t threads[BATCH];
         REPEAT(BATCH)
-            threads[i] = start(worker, NULL);
+            threads[i] = start(worker, nullptr);
         REPEAT(BATCH)
-            CHECK(pthread_join(threads[i], NULL) == 0);
+            CHECK(pthread_join(threads[i], nullptr) == 0);
     }
     expect("getppid", HOT + THREADS * EACH);
     expect_recorded(HOT / 2);

@@ -30,10 +30,10 @@ static void *read_letters(void *arg) {
 
 int main(void) {
     CHECK(pipe(ends) == 0);
-    pthread_t reader = start(read_letters, NULL);
+    pthread_t reader = start(read_letters, nullptr);
     REPEAT(HOT)
         CHECK(write_letter(ends[1]) == 1);
-    CHECK(pthread_join(reader, NULL) == 0);
+    CHECK(pthread_join(reader, nullptr) == 0);
     expect_between("read", HOT, HOT + 4);
     expect_recorded(HOT - 1);
 }

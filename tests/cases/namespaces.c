@@ -19,11 +19,11 @@ static void init(void) {
     handle(SIGUSR1, on_signal, 0);
     CHECK(raise(SIGUSR1) == 0 && handled == 1);
     in_child(linger);
-    CHECK(execl("/proc/self/exe", "namespaces", "again", NULL) == 0);
+    CHECK(execl("/proc/self/exe", "namespaces", "again", nullptr) == 0);
 }
 
 int main(int argc, char **argv) {
-    hot_loop(NULL);
+    hot_loop(nullptr);
     if (argc > 1)
         return 0;
     if (unshare(CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNS) != 0)

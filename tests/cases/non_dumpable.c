@@ -11,7 +11,7 @@ static void secretive(void) {
 
 int main(void) {
     CHECK(wait_status(in_child(secretive), 0) == 0);
-    hot_loop(NULL);
+    hot_loop(nullptr);
     secretive();
     expect("getppid", HOT + 2 * FAMILY_CALLS);
 }

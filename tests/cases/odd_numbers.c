@@ -16,7 +16,7 @@ int main(void) {
     }
     pid_t child = syscall(0x1234500000000 | SYS_fork);
     if (!child) {
-        hot_loop(NULL);
+        hot_loop(nullptr);
         syscall(SYS_exit_group, 3);
     }
     CHECK(wait_status(child, 0) == W_EXITCODE(3, 0));

@@ -5,7 +5,7 @@
 SITE(cold_getpgid, SYS_getpgid)
 
 static void work(void) {
-    hot_loop(NULL);
+    hot_loop(nullptr);
     REPEAT(HOT)
         CHECK(cold_getpgid(0, 0) > 0);
 }
@@ -26,7 +26,7 @@ static void confined(void) {
 
 int main(void) {
     CHECK(wait_status(in_child(confined), 0) == 0);
-    hot_loop(NULL);
+    hot_loop(nullptr);
     confined();
     expect("getppid", 5 * HOT);
     expect("getpgid", 4 * HOT);

@@ -19,14 +19,14 @@ static void *reader(void *arg) {
     reader_tid = gettid();
     CHECK(read(fds[0], &byte, 1) == 1);
     denied();
-    return NULL;
+    return nullptr;
 }
 
 static void *spinner(void *arg) {
     for (spinning = 1; !installed;) {
     }
     denied();
-    return NULL;
+    return nullptr;
 }
 
 int main(int argc, char **argv) {
@@ -38,12 +38,12 @@ int main(int argc, char **argv) {
     CHECK(pipe(fds) == 0);
     REPEAT(HOT)
         CHECK(getpgid(0) > 0);
-    pthread_t threads[] = {start(reader, NULL), start(spinner, NULL)};
+    pthread_t threads[] = {start(reader, nullptr), start(spinner, nullptr)};
     AWAIT(spinning && blocked(reader_tid, SYS_read));
     filter_call(SYS_getpgid, SECCOMP_RET_ERRNO | EPERM, SECCOMP_FILTER_FLAG_TSYNC);
     installed = 1;
     CHECK(write(fds[1], "x", 1) == 1);
     REPEAT(2)
-        CHECK(pthread_join(threads[i], NULL) == 0);
-    CHECK(execl("/proc/self/exe", "own_seccomp_threads", "again", NULL) == 0);
+        CHECK(pthread_join(threads[i], nullptr) == 0);
+    CHECK(execl("/proc/self/exe", "own_seccomp_threads", "again", nullptr) == 0);
 }

@@ -15,7 +15,7 @@ static void on_trap(int sig, siginfo_t *info, void *context) {
 
 int main(void) {
     struct sigaction sa = {.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO};
-    CHECK(sigaction(SIGSYS, &sa, NULL) == 0);
+    CHECK(sigaction(SIGSYS, &sa, nullptr) == 0);
     REPEAT(HOT)
         CHECK(own_getpgid(0, 0) > 0);
     filter_call(SYS_getpgid, SECCOMP_RET_TRAP | 7, 0);

@@ -24,12 +24,12 @@ static void *reader(void *arg) {
         CHECK(get(1) == -1 && errno == EINTR && handled == i + 1);
     handle(SIGUSR1, on_signal, SA_RESTART);
     CHECK(get(1) == 1 && handled == 2 * ROUNDS);
-    return NULL;
+    return nullptr;
 }
 
 int main(void) {
     CHECK(pipe(fds) == 0);
-    pthread_t t = start(reader, NULL);
+    pthread_t t = start(reader, nullptr);
     REPEAT(2 * ROUNDS) {
         AWAIT(blocked(reader_tid, SYS_readv));
         CHECK(pthread_kill(t, SIGUSR1) == 0);
@@ -37,7 +37,7 @@ int main(void) {
     }
     AWAIT(blocked(reader_tid, SYS_readv));
     CHECK(write(fds[1], "x", 1) == 1);
-    CHECK(pthread_join(t, NULL) == 0);
+    CHECK(pthread_join(t, nullptr) == 0);
     expect("readv", HOT + 2 * ROUNDS + 1); // each restart enters the kernel anew
     expect_recorded(HOT / 2);
 }

@@ -19,12 +19,12 @@ static void check_mappings(void) {
 
 static void child(void) {
     check_mappings();
-    hot_loop(NULL);
+    hot_loop(nullptr);
     check_mappings();
 }
 
 int main(void) {
-    hot_loop(NULL);
+    hot_loop(nullptr);
     check_mappings();
     parent_count = find_shared_mappings(parents);
     CHECK(wait_status(in_child(child), 0) == 0);

@@ -36,18 +36,18 @@ static void scribble(void) {
             for (unsigned long *word = m->start; m->permissions[1] == 'w' && word < m->end; word++)
                 *word = garbage(*word);
         if (round_number >= ROUNDS / 2)
-            poll(NULL, 0, 2);
+            poll(nullptr, 0, 2);
     }
 }
 
 int main(void) {
-    hot_loop(NULL);
+    hot_loop(nullptr);
     for (round_number = 0; round_number < ROUNDS; round_number++) {
         pid_t child = in_child(scribble), ended = 0;
-        hot_loop(NULL);
-        for (int ms = 0; ms < PATIENCE_MS && !(ended = waitpid(child, NULL, WNOHANG)); ms++)
-            poll(NULL, 0, 1);
-        CHECK(ended || (kill(child, SIGKILL) == 0 && waitpid(child, NULL, 0) == child));
+        hot_loop(nullptr);
+        for (int ms = 0; ms < PATIENCE_MS && !(ended = waitpid(child, nullptr, WNOHANG)); ms++)
+            poll(nullptr, 0, 1);
+        CHECK(ended || (kill(child, SIGKILL) == 0 && waitpid(child, nullptr, 0) == child));
     }
     expect_between("getppid", (1 + ROUNDS) * HOT, LONG_MAX); // garbage may read as any call
     expect_recorded(ROUNDS * HOT / 2);

@@ -25,18 +25,18 @@ static void *work(void *arg) {
             CHECK(strcmp(describe(now), want) == 0);
         getppid();
     }
-    return NULL;
+    return nullptr;
 }
 
 int main(void) {
     const char *outside = getenv("STRESS_SCHED");
     describe(want);
     CHECK(!outside || strcmp(want, outside) == 0);
-    work(NULL);
-    CHECK(pthread_join(start(work, NULL), NULL) == 0);
+    work(nullptr);
+    CHECK(pthread_join(start(work, nullptr), nullptr) == 0);
     pid_t child = fork();
     if (!child)
-        _exit(work(NULL) != NULL);
+        _exit(work(nullptr) != nullptr);
     CHECK(wait_status(child, 0) == 0);
 
     cpu_set_t one;
@@ -46,7 +46,7 @@ int main(void) {
     CHECK(sched_setaffinity(0, sizeof one, &one) == 0);
     CHECK(sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0}) == 0);
     sprintf(want, "%d %d %d", SCHED_BATCH, getpriority(PRIO_PROCESS, 0), cpu);
-    work(NULL);
+    work(nullptr);
     CHECK(sched_getcpu() == cpu);
     expect("getppid", 4 * HOT);
     expect_recorded(3 * HOT);

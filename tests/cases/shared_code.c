@@ -12,7 +12,7 @@ int main(void) {
     for (int writable = 0; writable < 2; writable++) {
         CHECK(pwrite(fd, code, PAGE, 0) == PAGE);
         int prot = PROT_READ | PROT_EXEC | (writable ? PROT_WRITE : 0);
-        void *mapped = mmap(NULL, PAGE, prot, MAP_SHARED, fd, 0);
+        void *mapped = mmap(nullptr, PAGE, prot, MAP_SHARED, fd, 0);
         CHECK(mapped != MAP_FAILED);
         long (*fn)(void) = mapped;
         REPEAT(2 * HOT)

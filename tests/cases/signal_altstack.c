@@ -34,7 +34,7 @@ int main(void) {
     storm_create();
     REPEAT(SIGNALS)
         storm_round(call);
-    CHECK(sigaltstack(NULL, &now) == 0 && now.ss_sp == stack && now.ss_size == SIZE &&
+    CHECK(sigaltstack(nullptr, &now) == 0 && now.ss_sp == stack && now.ss_size == SIZE &&
           !now.ss_flags);
     CHECK(storm_seen == SIGNALS * DEPTH && tick(counter) == calls + storm_seen + 1);
     expect("lseek", calls + storm_seen + 1);

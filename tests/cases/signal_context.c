@@ -51,9 +51,9 @@ static __attribute__((noipa)) long run(void) {
     // A signal that ends a blocked hot call.
     struct itimerspec periodic = {{0, 20000000}, {0, 20000000}};
     REPEAT(HOT)
-        CHECK(poll(NULL, 0, 0) == 0);
-    CHECK(timer_settime(storm_timer, 0, &periodic, NULL) == 0);
-    CHECK(poll(NULL, 0, -1) == -1 && errno == EINTR);
+        CHECK(poll(nullptr, 0, 0) == 0);
+    CHECK(timer_settime(storm_timer, 0, &periodic, nullptr) == 0);
+    CHECK(poll(nullptr, 0, -1) == -1 && errno == EINTR);
     CHECK(timer_delete(storm_timer) == 0);
     signal(SIGALRM, SIG_IGN);
     return calls;
@@ -66,7 +66,7 @@ int main(void) {
     CHECK(pthread_getattr_np(pthread_self(), &attr) == 0);
     CHECK(pthread_attr_getstack(&attr, (void **)&stack, &stack_size) == 0);
     struct sigaction sa = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO};
-    CHECK(sigaction(SIGALRM, &sa, NULL) == 0);
+    CHECK(sigaction(SIGALRM, &sa, nullptr) == 0);
     expect("getppid", run());
     expect("kill", HOT + 1);
     expect("poll", HOT + 1);

@@ -31,12 +31,12 @@ int main(void) {
         struct sigaction sa = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESETHAND};
         if (sig == SIGKILL || sig == SIGSTOP || (sig > SIGSYS && sig < SIGRTMIN))
             continue;
-        CHECK(sigaction(sig, &sa, NULL) == 0 && kill(sender, sig) == 0 && last_signal == sig);
+        CHECK(sigaction(sig, &sa, nullptr) == 0 && kill(sender, sig) == 0 && last_signal == sig);
         calls++;
     }
 
     struct sigaction sa = {.sa_sigaction = on_queued, .sa_flags = SA_SIGINFO | SA_RESTART};
-    CHECK(sigaction(SIGRTMIN, &sa, NULL) == 0);
+    CHECK(sigaction(SIGRTMIN, &sa, nullptr) == 0);
     pid_t child = in_child(send_queued);
     for (; next_value < QUEUED; calls++)
         CHECK(kill(sender, 0) == 0);

@@ -18,7 +18,7 @@ static long in_sigtimedwait(void) {
     sigset_t set;
     sigemptyset(&set);
     sigaddset(&set, SIGUSR2);
-    return sigtimedwait(&set, NULL, &(struct timespec){60, 0}) == SIGUSR2;
+    return sigtimedwait(&set, nullptr, &(struct timespec){60, 0}) == SIGUSR2;
 }
 
 static void disturb(void) {
@@ -27,7 +27,7 @@ static void disturb(void) {
     REPEAT(4) {
         AWAIT(task_state(parent) == 'S');
         CHECK(kill(parent, ignored[i]) == 0);
-        poll(NULL, 0, 2);
+        poll(nullptr, 0, 2);
     }
     CHECK(kill(parent, SIGUSR2) == 0 && write(pair[1], "x", 1) == 1);
 }
@@ -45,7 +45,7 @@ int main(void) {
     struct timeval minute = {60, 0};
     sigemptyset(&set);
     sigaddset(&set, SIGUSR2);
-    CHECK(sigprocmask(SIG_BLOCK, &set, NULL) == 0);
+    CHECK(sigprocmask(SIG_BLOCK, &set, nullptr) == 0);
     handle(SIGUSR1, SIG_IGN, 0);
     CHECK(socketpair(AF_UNIX, SOCK_STREAM, 0, pair) == 0 && (epoll = epoll_create1(0)) >= 0);
     CHECK(setsockopt(pair[0], SOL_SOCKET, SO_RCVTIMEO, &minute, sizeof minute) == 0);

@@ -27,7 +27,7 @@ static __attribute__((noipa)) long wait_for(long epoll, long timeout) {
 
 static void pester(void) {
     for (pid_t parent = getppid(); kill(parent, SIGWINCH) == 0;)
-        poll(NULL, 0, TIMEOUT_MS / 10);
+        poll(nullptr, 0, TIMEOUT_MS / 10);
 }
 
 int main(void) {

@@ -28,15 +28,15 @@ static void escape_from_loop(void) {
 static void *interrupt(void *arg) {
     AWAIT(blocked(getpid(), SYS_readv));
     CHECK(tgkill(getpid(), getpid(), SIGALRM) == 0);
-    return NULL;
+    return nullptr;
 }
 
 static void escape_from_read(void) {
     static pthread_t t;
-    t = start(interrupt, NULL);
+    t = start(interrupt, nullptr);
     if (!sigsetjmp(escape, 1))
         get(1);
-    CHECK(pthread_join(t, NULL) == 0);
+    CHECK(pthread_join(t, nullptr) == 0);
 }
 
 int main(void) {

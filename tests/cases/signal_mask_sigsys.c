@@ -12,12 +12,12 @@ static void toggle(void (*handler)(int)) {
     sigaddset(&sigsys, SIGSYS);
     handle(SIGSYS, handler, 0);
     REPEAT(HOT) {
-        CHECK(sigprocmask(i % 2 ? SIG_UNBLOCK : SIG_BLOCK, &sigsys, NULL) == 0);
+        CHECK(sigprocmask(i % 2 ? SIG_UNBLOCK : SIG_BLOCK, &sigsys, nullptr) == 0);
         if (i % 3 == 0)
-            CHECK(syscall(SYS_seccomp, -1, 0, NULL) == -1);
-        CHECK(sigprocmask(0, NULL, &now) == 0 && sigismember(&now, SIGSYS) == !(i % 2));
+            CHECK(syscall(SYS_seccomp, -1, 0, nullptr) == -1);
+        CHECK(sigprocmask(0, nullptr, &now) == 0 && sigismember(&now, SIGSYS) == !(i % 2));
     }
-    CHECK(sigaction(SIGSYS, NULL, &action) == 0 && action.sa_handler == handler);
+    CHECK(sigaction(SIGSYS, nullptr, &action) == 0 && action.sa_handler == handler);
 }
 
 int main(void) {

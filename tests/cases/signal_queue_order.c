@@ -13,20 +13,20 @@ static void on_signal(int sig, siginfo_t *info, void *context) {
 static void *count_up(void *arg) {
     while (received < SIGNALS)
         CHECK(tick(fd) == ++calls);
-    return NULL;
+    return nullptr;
 }
 
 int main(void) {
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO};
-    CHECK(sigaction(SIGRTMIN, &action, NULL) == 0);
+    CHECK(sigaction(SIGRTMIN, &action, nullptr) == 0);
     fd = new_counter();
-    pthread_t thread = start(count_up, NULL);
+    pthread_t thread = start(count_up, nullptr);
     REPEAT(SIGNALS) {
         CHECK(pthread_sigqueue(thread, SIGRTMIN, (union sigval){.sival_int = i}) == 0);
         for (long before = calls; i % BURST == 0 && (received <= i || calls == before);)
             sched_yield();
     }
-    CHECK(pthread_join(thread, NULL) == 0);
+    CHECK(pthread_join(thread, nullptr) == 0);
     expect("lseek", calls);
     expect("rt_sigreturn", SIGNALS);
 }

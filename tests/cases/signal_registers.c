@@ -58,7 +58,7 @@ int main(void) {
     parent = getppid();
     REPEAT(HOT)
         call();
-    CHECK(sigaction(SIGALRM, &sa, NULL) == 0);
+    CHECK(sigaction(SIGALRM, &sa, nullptr) == 0);
     storm_create();
     for (long round = 0; round < SIGNALS || !added; round++)
         storm_round(call);

@@ -19,7 +19,7 @@ static void on_trap(int sig, siginfo_t *info, void *context) {
 int main(void) {
     struct sigaction sa = {.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO};
     pid_t group = getpgrp();
-    CHECK(sigaction(SIGTRAP, &sa, NULL) == 0);
+    CHECK(sigaction(SIGTRAP, &sa, nullptr) == 0);
     REPEAT(HOT)
         CHECK(own_getpgid(0, 0) == group);
     REPEAT(ROUNDS) {

@@ -18,7 +18,7 @@ int main(void) {
     sigemptyset(&held);
     sigaddset(&held, SIGUSR1);
     handle(SIGUSR1, on_signal, SA_RESTART);
-    CHECK(sigprocmask(SIG_SETMASK, &held, NULL) == 0);
+    CHECK(sigprocmask(SIG_SETMASK, &held, nullptr) == 0);
     REPEAT(ROUNDS *WAYS) {
         CHECK(kill(getpid(), SIGUSR1) == 0 && handled == i);
         switch (i % WAYS) {
@@ -26,19 +26,19 @@ int main(void) {
             CHECK(sigsuspend(&none) == -1 && errno == EINTR);
             break;
         case 1:
-            CHECK(ppoll(NULL, 0, NULL, &none) == -1 && errno == EINTR);
+            CHECK(ppoll(nullptr, 0, nullptr, &none) == -1 && errno == EINTR);
             break;
         case 2:
-            CHECK(pselect(0, NULL, NULL, NULL, NULL, &none) == -1 && errno == EINTR);
+            CHECK(pselect(0, nullptr, nullptr, nullptr, nullptr, &none) == -1 && errno == EINTR);
             break;
         case 3:
             CHECK(epoll_pwait(epoll, &event, 1, -1, &none) == -1 && errno == EINTR);
             break;
         default:
-            CHECK(sigprocmask(SIG_SETMASK, &none, NULL) == 0 &&
-                  sigprocmask(SIG_SETMASK, &held, NULL) == 0);
+            CHECK(sigprocmask(SIG_SETMASK, &none, nullptr) == 0 &&
+                  sigprocmask(SIG_SETMASK, &held, nullptr) == 0);
         }
-        CHECK(handled == i + 1 && sigprocmask(0, NULL, &now) == 0 && sigismember(&now, SIGUSR1));
+        CHECK(handled == i + 1 && sigprocmask(0, nullptr, &now) == 0 && sigismember(&now, SIGUSR1));
     }
     expect("rt_sigsuspend", ROUNDS);
     expect("ppoll", ROUNDS);

@@ -11,7 +11,7 @@ static void sleeper(void) {
     struct timespec left;
     handle(SIGUSR1, on_signal, SA_RESTART);
     REPEAT(HOT)
-        CHECK(nanosleep(&(struct timespec){0, -1}, NULL) == -1 && errno == EINVAL);
+        CHECK(nanosleep(&(struct timespec){0, -1}, nullptr) == -1 && errno == EINVAL);
     CHECK(nanosleep(&(struct timespec){SECONDS, 0}, &left) == -1 && errno == EINTR);
     CHECK(left.tv_sec > SECONDS / 2 && left.tv_sec <= SECONDS);
 }
@@ -21,7 +21,7 @@ int main(void) {
     AWAIT(blocked(child, SYS_clock_nanosleep));
     sigset_t set;
     sigfillset(&set);
-    CHECK(sigprocmask(SIG_BLOCK, &set, NULL) == 0); // SIGCHLD would restart our own waits
+    CHECK(sigprocmask(SIG_BLOCK, &set, nullptr) == 0); // SIGCHLD would restart our own waits
     REPEAT(STOPS) {
         CHECK(kill(child, SIGSTOP) == 0 && wait_status(child, WUNTRACED) == W_STOPCODE(SIGSTOP));
         CHECK(kill(child, SIGCONT) == 0);

@@ -15,7 +15,7 @@ int main(int argc, char **argv) {
     REPEAT(ROUNDS) {
         pid_t child = fork();
         if (!child)
-            CHECK(execl("/proc/self/exe", argv[0], "child", NULL) == 0);
+            CHECK(execl("/proc/self/exe", argv[0], "child", nullptr) == 0);
         for (unsigned seed = i;;) {
             usleep(rand_r(&seed) % 300);
             CHECK(kill(child, SIGSTOP) == 0);

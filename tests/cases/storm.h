@@ -9,7 +9,7 @@ static long storm_delay = 10000;
 static volatile long storm_seen, storm_calls;
 
 static inline void storm_create(void) {
-    CHECK(timer_create(CLOCK_MONOTONIC, NULL, &storm_timer) == 0);
+    CHECK(timer_create(CLOCK_MONOTONIC, nullptr, &storm_timer) == 0);
 }
 
 // Calls `call` until SIGALRM's handler counts itself in storm_seen or leaves by a jump.
@@ -22,7 +22,7 @@ static inline void storm_round(void (*call)(void)) {
     long before = storm_seen;
     struct itimerspec once = {.it_value.tv_nsec = storm_delay};
     storm_calls = 0;
-    CHECK(timer_settime(storm_timer, 0, &once, NULL) == 0);
+    CHECK(timer_settime(storm_timer, 0, &once, nullptr) == 0);
     for (; storm_seen == before && storm_calls < 32; storm_calls++)
         call();
     while (storm_seen == before) {

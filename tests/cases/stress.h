@@ -8,7 +8,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +22,7 @@
 #define REPEAT(n) for (long i = 0; i < (long)(n); i++)
 #define AWAIT(cond)                                                                                \
     while (!(cond))                                                                                \
-    poll(NULL, 0, 1)
+    poll(nullptr, 0, 1)
 #define CHECK(cond)                                                                                \
     ((cond) ? (void)0                                                                              \
             : (dprintf(2, "%s:%d: failed: %s (errno %d)\n", __FILE__, __LINE__, #cond, errno),     \
@@ -56,7 +55,7 @@ static inline void expect_recorded(long least) {
 }
 
 // For a machine that lacks what the case is about. The runner believes it only of an untraced run.
-static inline __attribute__((noreturn)) void skip(const char *reason) {
+[[noreturn]] static inline void skip(const char *reason) {
     dprintf(1, "skip %s\n", reason);
     _exit(0);
 }
@@ -66,12 +65,12 @@ static inline void handle(int sig, void (*fn)(int), int flags) {
     memset(&sa, 0, sizeof sa);
     sa.sa_handler = fn;
     sa.sa_flags = flags;
-    CHECK(sigaction(sig, &sa, NULL) == 0);
+    CHECK(sigaction(sig, &sa, nullptr) == 0);
 }
 
 static inline pthread_t start(void *(*fn)(void *), void *arg) {
     pthread_t t;
-    CHECK(pthread_create(&t, NULL, fn, arg) == 0);
+    CHECK(pthread_create(&t, nullptr, fn, arg) == 0);
     return t;
 }
 
@@ -110,14 +109,14 @@ static inline void *hot_loop(void *arg) {
 }
 
 static inline void hot_child(void) {
-    hot_loop(NULL);
+    hot_loop(nullptr);
 }
 
 // Makes FAMILY_CALLS calls of getppid: here, in a new thread and in a new process.
 #define FAMILY_CALLS (3 * HOT)
 static inline void hot_family(void) {
-    hot_loop(NULL);
-    CHECK(pthread_join(start(hot_loop, NULL), NULL) == 0);
+    hot_loop(nullptr);
+    CHECK(pthread_join(start(hot_loop, nullptr), nullptr) == 0);
     CHECK(wait_status(in_child(hot_child), 0) == 0);
 }
 
@@ -128,7 +127,7 @@ static inline void launch(char **argv) {
 }
 
 static inline char *map(size_t size, int prot, int flags) {
-    void *p = mmap(NULL, size, prot, flags | MAP_ANONYMOUS, -1, 0);
+    void *p = mmap(nullptr, size, prot, flags | MAP_ANONYMOUS, -1, 0);
     CHECK(p != MAP_FAILED);
     return (char *)p;
 }

@@ -13,19 +13,19 @@ static void *worker(void *arg) {
         tick(counter);
     for (;;)
         pause();
-    return NULL;
+    return nullptr;
 }
 
 static void victim(void) {
     REPEAT(WARM)
         tick(counter);
     REPEAT(THREADS)
-        start(worker, NULL);
+        start(worker, nullptr);
     usleep(lifetime_us);
     if (death == CRASHES)
         __builtin_trap();
     if (death == EXECS)
-        CHECK(execl("/proc/self/exe", "sudden_death", "exit", NULL) == 0);
+        CHECK(execl("/proc/self/exe", "sudden_death", "exit", nullptr) == 0);
     if (death == KILLED)
         kill(getpid(), SIGKILL);
 }

@@ -11,7 +11,7 @@ static int limit;
 static void confined(void) {
     sigset_t pending;
     CHECK(setrlimit(limit, &(struct rlimit){0, 0}) == 0);
-    hot_loop(NULL);
+    hot_loop(nullptr);
     CHECK(wait_status(in_child(hot_child), 0) == 0);
     CHECK(sigpending(&pending) == 0 && sigisemptyset(&pending));
 }
@@ -22,7 +22,7 @@ int main(void) {
             limit = limits[i];
             CHECK(wait_status(in_child(confined), 0) == 0);
         }
-        hot_loop(NULL);
+        hot_loop(nullptr);
     }
     expect("getppid", (2 + 4 * LIMITS) * HOT);
 }

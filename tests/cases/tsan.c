@@ -7,7 +7,7 @@
 int main(int argc, char **argv) {
     hot_family();
     if (argc == 1)
-        CHECK(execl("/proc/self/exe", "tsan", "again", NULL) == 0);
+        CHECK(execl("/proc/self/exe", "tsan", "again", nullptr) == 0);
     expect("getppid", 2 * FAMILY_CALLS);
     expect_recorded(FAMILY_CALLS);
 }

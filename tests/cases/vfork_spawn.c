@@ -4,7 +4,7 @@
 #include <spawn.h>
 
 enum { ROUNDS = 10, EACH = 50 };
-static char *args[] = {"/proc/self/exe", "child", NULL};
+static char *args[] = {"/proc/self/exe", "child", nullptr};
 
 static __attribute__((noipa)) pid_t by_vfork(pid_t self, int exec) {
     pid_t child = vfork();
@@ -34,9 +34,10 @@ int main(int argc, char **argv) {
     REPEAT(ROUNDS) {
         CHECK(wait_status(by_vfork(self, 0), 0) == 0);
         CHECK(wait_status(by_vfork(self, 1), 0) == 0);
-        CHECK(posix_spawn(&child, args[0], &actions, NULL, args, environ) == 0);
+        CHECK(posix_spawn(&child, args[0], &actions, nullptr, args, environ) == 0);
         CHECK(wait_status(child, 0) == 0);
-        CHECK(posix_spawn(&child, "/dev/null/missing", &actions, NULL, args, environ) == ENOTDIR);
+        CHECK(posix_spawn(&child, "/dev/null/missing", &actions, nullptr, args, environ) ==
+              ENOTDIR);
         REPEAT(EACH)
             CHECK(getppid() == parent);
     }

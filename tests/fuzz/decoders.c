@@ -14,15 +14,14 @@ static const uint8_t *bytes;
 static size_t byte_count;
 
 // Half of all addresses are readable, so that pointers in the input lead somewhere.
-static size_t read_memory(UNUSED const struct live_memory *memory, uint64_t address, void *into,
-                          size_t size) {
+static size_t read_memory(const struct live_memory *, uint64_t address, void *into, size_t size) {
     size_t offset = address % (2 * byte_count);
     size = offset < byte_count ? MIN(size, byte_count - offset) : 0;
     memcpy(into, bytes + MIN(offset, byte_count), size);
     return size;
 }
 
-static void ignore_descriptor(UNUSED void *context, UNUSED int fd, UNUSED bool created) {}
+static void ignore_descriptor(void *, int, bool) {}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct input input;
@@ -47,8 +46,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                   .unabbreviated = style.decoding.unabbreviated,
                                   .string_limit = style.decoding.string_limit};
     const struct live_memory memory = {read_memory, input.args[0]};
-    AUTO_BUFFER struct buffer entry = {0};
-    AUTO_BUFFER struct buffer exit = {0};
+    AUTO_BUFFER struct buffer entry = {};
+    AUTO_BUFFER struct buffer exit = {};
     capture_call(&call, PHASE_ENTRY, &detail, &memory, &entry);
     call.outcome = CALL_RETURNED;
     call.result = input.result;
@@ -58,6 +57,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct call_path paths[CALL_MAX_PATHS];
     call_paths(&call, paths);
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++)
-        call_visit_descriptors(&call, phase, ignore_descriptor, NULL);
+        call_visit_descriptors(&call, phase, ignore_descriptor, nullptr);
     return 0;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static inline void print_call(const struct call *call, const struct text_style *style) {
-    AUTO_BUFFER struct buffer line = {0};
+    AUTO_BUFFER struct buffer line = {};
     text_append_entry(&line, call, style);
     text_append_exit(&line, call, style);
     text_append_result(&line, call, style);

@@ -13,7 +13,7 @@ struct input {
     uint32_t start; // where in the ring reading begins
 };
 
-static void consume(UNUSED struct sink *sink, const struct event *event) {
+static void consume(struct sink *, const struct event *event) {
     if (event->kind == EVENT_CALL)
         print_call(event->call,
                    &(struct text_style){.decoding.string_limit = 32, .descriptors = SHOW_PATH});
@@ -28,7 +28,7 @@ static struct tracer tracer = {.config = &config, .sink = &sink, .explained = UI
 static bool slots_taken[THREADS];
 static struct arena arena = {.slots_taken = slots_taken, .slot_count = THREADS};
 
-int LLVMFuzzerInitialize(UNUSED int *argc, UNUSED char ***argv) {
+int LLVMFuzzerInitialize(int *, char ***) {
     syscall_set_fill(&config.calls);
     tracer.watch = watch_new(&config, ENGINE_PATCH, false);
     arena.memory =
@@ -45,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(&input, data, sizeof input);
     size_t share = (size - sizeof input) / THREADS;
     struct space space = {.patches.arena = &arena};
-    struct thread threads[THREADS] = {0};
+    struct thread threads[THREADS] = {};
     tracer.files = file_store_new(&sink, &config.detail);
     for (size_t i = 0; i < THREADS; i++) {
         struct thread *thread = &threads[i];
@@ -69,6 +69,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     file_store_free(tracer.files);
     free(tracer.fast.recording);
-    tracer.fast.recording = NULL;
+    tracer.fast.recording = nullptr;
     return 0;
 }

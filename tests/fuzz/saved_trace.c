@@ -69,7 +69,7 @@ static struct sink *open_reports(uint8_t choices) {
 
 // The records serve as the memory too, and as times once they are made short and positive.
 static struct buffer block_of(const char *records, size_t size) {
-    struct buffer block = {0};
+    struct buffer block = {};
     put_number(&block, COLUMN_COUNT);
     for (size_t column = 0; column < COLUMN_COUNT; column++)
         put_number(&block, size);
@@ -82,7 +82,7 @@ static struct buffer block_of(const char *records, size_t size) {
 // Each record's kind and length are brought within range, and zeros stand for its last fields.
 static struct buffer well_framed(const char *bytes, size_t size) {
     static const char zeros[12];
-    struct buffer records = {0};
+    struct buffer records = {};
     for (struct cursor input = {bytes, .end = bytes + size}; cursor_left(&input) >= 2;) {
         const uint8_t *head = (const uint8_t *)take_bytes(&input, 2).at;
         struct cursor fields = take_bytes(&input, MIN(head[1] % 64U, cursor_left(&input)));
@@ -105,7 +105,7 @@ static void append_opening(struct buffer *file) {
     // A zstd frame's header, and that of a block that is stored as it is.
     static const uint8_t frame[] = {0x28, 0xb5, 0x2f, 0xfd, 0, 0};
     AUTO_BUFFER struct buffer head = block_of(run_record, sizeof run_record);
-    AUTO_BUFFER struct buffer payload = {0};
+    AUTO_BUFFER struct buffer payload = {};
     buffer_append(&payload, frame, sizeof frame);
     buffer_append(&payload, &(uint32_t){(uint32_t)head.length << 3}, 3);
     buffer_append(&payload, head.data, head.length);
@@ -116,7 +116,7 @@ static void append_opening(struct buffer *file) {
 
 static void play_file(const char *bytes, size_t size, uint8_t choices) {
     enum layer layer = choices & LAYER_MASK;
-    AUTO_BUFFER struct buffer file = {0};
+    AUTO_BUFFER struct buffer file = {};
     if (layer != LAYER_FILE)
         append_opening(&file);
     if (layer == LAYER_COMPRESSED)
@@ -127,7 +127,7 @@ static void play_file(const char *bytes, size_t size, uint8_t choices) {
     if (write(fd, file.data, file.length) != (ssize_t)file.length)
         abort();
     AUTO_FREE char *path = xasprintf("/proc/self/fd/%d", fd);
-    struct saved_trace *trace = saved_trace_open(path, &(struct error){0});
+    struct saved_trace *trace = saved_trace_open(path, &(struct error){});
     if (!trace)
         return;
     struct sink *sink = open_reports(choices);

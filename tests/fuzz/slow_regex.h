@@ -2,7 +2,6 @@
 // repeats.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 

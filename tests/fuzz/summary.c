@@ -5,7 +5,7 @@
 #include "tests/fuzz/slow_regex.h"
 
 static void compare(struct stored *before, struct stored *after) {
-    AUTO_BUFFER struct buffer out = {0};
+    AUTO_BUFFER struct buffer out = {};
     struct comparison comparison = comparison_make(before, after);
     comparison_render(&(struct screen){.out = &out, .columns = 40}, &comparison, 2);
     comparison_write(&out, &comparison);
@@ -14,7 +14,7 @@ static void compare(struct stored *before, struct stored *after) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct error error;
-    struct stored sides[3] = {0};
+    struct stored sides[3] = {};
     if (stored_read(&sides[0], (const char *)data, size, &error) &&
         stored_read(&sides[1], (const char *)data, size, &error)) {
         compare(&sides[0], &sides[1]);
@@ -25,6 +25,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         stored_free(&sides[i]);
     AUTO_FREE char *text = xstrndup((const char *)data, size);
     if (!may_hold_slow_regex(data, size))
-        budget_parse(&(struct budget){0}, text, &error);
+        budget_parse(&(struct budget){}, text, &error);
     return 0;
 }

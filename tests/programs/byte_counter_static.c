@@ -3,10 +3,10 @@
 #include <stdio.h>
 
 int main(int argc, char **argv) {
-    FILE *file = argc == 2 ? fopen(argv[1], "r") : NULL;
+    FILE *file = argc == 2 ? fopen(argv[1], "r") : nullptr;
     if (!file)
         return 1;
-    setvbuf(file, NULL, _IONBF, 0);
+    setvbuf(file, nullptr, _IONBF, 0);
     while (fgetc(file) != EOF) // byte-by-byte
         ;
     return 0;

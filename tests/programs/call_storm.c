@@ -16,7 +16,7 @@ static void set_storm(int how) {
     sigset_t set;
     sigemptyset(&set);
     sigaddset(&set, SIGUSR1);
-    CHECK(pthread_sigmask(how, &set, NULL) == 0);
+    CHECK(pthread_sigmask(how, &set, nullptr) == 0);
 }
 
 static void *worker(void *arg) {
@@ -31,7 +31,7 @@ static void *worker(void *arg) {
     set_storm(SIG_BLOCK);
     total += tick(counter);
     running--;
-    return NULL;
+    return nullptr;
 }
 
 int main(int argc, char **argv) {
@@ -44,14 +44,14 @@ int main(int argc, char **argv) {
     handle(SIGUSR1, on_signal, 0);
     set_storm(SIG_BLOCK);
     REPEAT(count)
-        threads[i] = start(worker, NULL);
+        threads[i] = start(worker, nullptr);
     while (running) {
         REPEAT(count)
             pthread_kill(threads[i], SIGUSR1);
         usleep(PAUSE_US * count);
     }
     REPEAT(count)
-        CHECK(pthread_join(threads[i], NULL) == 0);
+        CHECK(pthread_join(threads[i], nullptr) == 0);
     CHECK(total == count * (calls_each + 1) + signals);
     printf("%ld %ld\n", (long)total, (long)signals);
 }

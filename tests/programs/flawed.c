@@ -1,7 +1,6 @@
 // Usage: flawed MODE. Writes the file "out", and mishandles the failure that MODE names.
 #include <fcntl.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +48,7 @@ static void on_signal(int number) {
 
 // Reads from a pipe, and takes any failure for its end.
 static void relay(int flags) {
-    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal, .sa_flags = flags}, NULL);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal, .sa_flags = flags}, nullptr);
     int ends[2];
     char byte = '?';
     check(pipe(ends) == 0 && write(ends[1], "x", 1) == 1, "pipe");

@@ -80,7 +80,7 @@ static void failed_path_search(void) {
 }
 
 static void *map(size_t size) {
-    return mmap(NULL, size, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); // mmap-churn
+    return mmap(nullptr, size, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); // mmap-churn
 }
 
 static void mmap_churn(void) {
@@ -185,17 +185,17 @@ static void *idle_in_epoll(void *stop) {
     int epoll = epoll_create1(0);
     epoll_ctl(epoll, EPOLL_CTL_ADD, *(int *)stop, &event);
     epoll_wait(epoll, &event, 1, -1); // idle-in-epoll
-    return NULL;
+    return nullptr;
 }
 
 // Half of the idle threads are woken at the end, and half never are.
 static void among_idle_threads(void (*work)(void)) {
     pthread_t threads[10];
     int stop = eventfd(0, 0);
-    TIMES(10) pthread_create(&threads[i], NULL, i < 5 ? idle_in_epoll : idle_in_futex, &stop);
+    TIMES(10) pthread_create(&threads[i], nullptr, i < 5 ? idle_in_epoll : idle_in_futex, &stop);
     work();
     eventfd_write(stop, 1);
-    TIMES(5) pthread_join(threads[i], NULL);
+    TIMES(5) pthread_join(threads[i], nullptr);
 }
 
 static void await_input(void) {
@@ -226,7 +226,7 @@ static void slow_peer(void) {
     getsockname(listener, (struct sockaddr *)&address, &size);
     dprintf(STDOUT_FILENO, "%d\n", ntohs(address.sin_port));
     if (fork() == 0) {
-        int fd = accept(listener, NULL, NULL);
+        int fd = accept(listener, nullptr, nullptr);
         usleep(400000);
         write(fd, block, 77);
         _exit(0);
@@ -236,11 +236,11 @@ static void slow_peer(void) {
         abort();
     poll(&watched, 1, -1);
     read(watched.fd, block, sizeof block);
-    wait(NULL);
+    wait(nullptr);
 }
 
 static void use_io_uring(void) {
-    syscall(SYS_io_uring_enter, -1, 0, 0, 0, NULL, 0);
+    syscall(SYS_io_uring_enter, -1, 0, 0, 0, nullptr, 0);
 }
 
 // Each way to reach a file moves another power of ten.
@@ -253,24 +253,26 @@ static void follow_files(void) {
     write(STDOUT_FILENO, block, 10);
     if (fork() == 0) {
         write(STDOUT_FILENO, block, 100);
-        execlp("head", "head", "-c1000", "/dev/zero", NULL);
+        execlp("head", "head", "-c1000", "/dev/zero", nullptr);
     }
-    wait(NULL);
+    wait(nullptr);
 }
 
 static void copy_files(void) {
     int source = filled("source", 20000);
     int ends[2];
     pipe(ends);
-    sendfile(create("sent"), source, NULL, 1);
-    copy_file_range(source, NULL, create("copied"), NULL, 10, 0);
-    splice(source, NULL, ends[1], NULL, 100, 0);
-    munmap(mmap(NULL, 8192, PROT_READ, MAP_PRIVATE, source, 0), 8192);
+    sendfile(create("sent"), source, nullptr, 1);
+    copy_file_range(source, nullptr, create("copied"), nullptr, 10, 0);
+    splice(source, nullptr, ends[1], nullptr, 100, 0);
+    munmap(mmap(nullptr, 8192, PROT_READ, MAP_PRIVATE, source, 0), 8192);
 }
 
 int main(int argc, char **argv) {
 #define MODE(function)                                                                             \
-    { #function, function }
+    {                                                                                              \
+        #function, function                                                                        \
+    }
     static const struct {
         const char *name;
         void (*run)(void);

@@ -31,11 +31,11 @@ static void descend(int levels) { // NOLINT(misc-no-recursion)
 }
 
 static char *map_pool(void) {
-    return mmap(NULL, 64 * MIB, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return mmap(nullptr, 64 * MIB, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 }
 
 static char *grow_table(void) {
-    void *table = mmap(NULL, MIB, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *table = mmap(nullptr, MIB, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     return mremap(table, MIB, 40 * MIB, MREMAP_MAYMOVE);
 }
 
@@ -51,7 +51,7 @@ int main(int argc, char **argv) {
     descend(3);
     if (fork() == 0) // its mappings end with it
         _exit(map_pool() == MAP_FAILED);
-    wait(NULL);
+    wait(nullptr);
 
     char *pool = map_pool();
     munmap(pool + 8 * MIB, 16 * MIB);
@@ -60,8 +60,8 @@ int main(int argc, char **argv) {
     munmap(pool, 64 * MIB);
 
     pthread_t thread;
-    if (argc > 2 && pthread_create(&thread, NULL, strange, argv[2]) == 0)
-        pthread_join(thread, NULL);
+    if (argc > 2 && pthread_create(&thread, nullptr, strange, argv[2]) == 0)
+        pthread_join(thread, nullptr);
     return 0;
 }
 

@@ -7,7 +7,6 @@
 #include <linux/seccomp.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -87,7 +86,7 @@ static inline long word_of_string(const char *string) {
 
 // A string literal moves to the arena, so that its address does not depend on the compiler.
 #define WORD(value)                                                                                \
-    _Generic((value), char * : word_of_string((const char *)(long)(value)), default : (long)(value))
+    _Generic((value), char *: word_of_string((const char *)(long)(value)), default: (long)(value))
 #define WORDS_1(a) WORD(a)
 #define WORDS_2(a, ...) WORD(a), WORDS_1(__VA_ARGS__)
 #define WORDS_3(a, ...) WORD(a), WORDS_2(__VA_ARGS__)

@@ -46,6 +46,7 @@ static void read_letters(void) {
 static void write_letters(void) {
     char letters[2 * LETTERS];
     int size = below(sizeof letters), offset = below(1000);
+    CHECK(size >= 0);
     REPEAT(size)
         letters[i] = alphabet[below(LETTERS)];
     CHECK(pwrite(SINK_FD, letters, size, offset) == size);
@@ -99,7 +100,7 @@ static void on_timer(int sig) {}
 
 static void start_timer(void) {
     struct timeval period = {0, 2000 + below(2000)};
-    CHECK(setitimer(ITIMER_REAL, &(struct itimerval){period, period}, NULL) == 0);
+    CHECK(setitimer(ITIMER_REAL, &(struct itimerval){period, period}, nullptr) == 0);
 }
 
 struct child {
@@ -119,7 +120,7 @@ static struct child start_child(int position) {
     CHECK(process >= 0);
     if (!process) {
         start_timer();
-        _exit(run_task(task) != NULL);
+        _exit(run_task(task) != nullptr);
     }
     return (struct child){.process = process};
 }
@@ -143,9 +144,9 @@ static void *run_task(void *task) {
     }
     REPEAT(started) {
         pid_t process = children[i].process;
-        CHECK((process ? wait_status(process, 0) : pthread_join(children[i].thread, NULL)) == 0);
+        CHECK((process ? wait_status(process, 0) : pthread_join(children[i].thread, nullptr)) == 0);
     }
-    return NULL;
+    return nullptr;
 }
 
 int main(int argc, char **argv) {

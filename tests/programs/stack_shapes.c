@@ -54,8 +54,8 @@ FRAME void trap(void) {
 
 FRAME void interrupted(void) {
     static char other_stack[1 << 16];
-    sigaltstack(&(stack_t){.ss_sp = other_stack, .ss_size = sizeof other_stack}, NULL);
-    sigaction(SIGILL, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_ONSTACK}, NULL);
+    sigaltstack(&(stack_t){.ss_sp = other_stack, .ss_size = sizeof other_stack}, nullptr);
+    sigaction(SIGILL, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_ONSTACK}, nullptr);
     trap();
     sink++;
 }
@@ -74,8 +74,8 @@ FRAME void *worker(void *argument) {
 
 FRAME void thread(void) {
     pthread_t other;
-    pthread_create(&other, NULL, worker, NULL);
-    pthread_join(other, NULL);
+    pthread_create(&other, nullptr, worker, nullptr);
+    pthread_join(other, nullptr);
 }
 
 FRAME void descend(int depth) {
@@ -90,7 +90,7 @@ FRAME void deep(void) {
 FRAME void jit(void) {
     // push %rbp; mov %rsp,%rbp; call *%rdi; pop %rbp; ret
     static const unsigned char code[] = {0x55, 0x48, 0x89, 0xe5, 0xff, 0xd7, 0x5d, 0xc3};
-    void *page = mmap(NULL, sizeof code, PROT_READ | PROT_WRITE | PROT_EXEC,
+    void *page = mmap(nullptr, sizeof code, PROT_READ | PROT_WRITE | PROT_EXEC,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     ((void (*)(void (*)(void)))memcpy(page, code, sizeof code))(leaf);
     sink++;
@@ -101,12 +101,12 @@ FRAME void jit(void) {
 FRAME void plugins(void) {
     for (char **at = operands; *at; at++) {
         if (**at == '+') {
-            sink = system(*at + 1); // NOLINT(cert-env33-c)
+            sink = system(*at + 1); // NOLINT(bugprone-command-processor)
             continue;
         }
         void *library = dlopen(*at, RTLD_NOW);
         if (at[1] && at[1][0] == '!')
-            sink = system(*++at + 1); // NOLINT(cert-env33-c)
+            sink = system(*++at + 1); // NOLINT(bugprone-command-processor)
         (*(void (**)(void (*)(void)))dlsym(library, "entry"))(leaf);
         dlclose(library);
     }

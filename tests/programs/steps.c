@@ -12,7 +12,7 @@
 
 static void *exec_true(void *unused) {
     usleep(50000);
-    execl("/bin/true", "true", NULL);
+    execl("/bin/true", "true", nullptr);
     return unused;
 }
 
@@ -23,7 +23,7 @@ static void *block(void *unused) {
 
 static void start_thread(void *(*run)(void *)) {
     pthread_t thread;
-    if (pthread_create(&thread, NULL, run, NULL) != 0)
+    if (pthread_create(&thread, nullptr, run, nullptr) != 0)
         abort();
 }
 
@@ -38,7 +38,7 @@ static void count_failures(long count) {
 static void take_step(const char *step) {
     const char *colon = strchr(step, ':');
     const char *value = colon ? colon + 1 : "";
-    long number = strtol(value, NULL, 10);
+    long number = strtol(value, nullptr, 10);
     if (strstr(step, "getppid:") == step) {
         count_failures(number);
     } else if (strstr(step, "chdir:") == step) {
@@ -58,7 +58,7 @@ static void take_step(const char *step) {
         __asm__ volatile("int $0x80" : "+a"(getpid_32) : : "r8", "r9", "r10", "r11");
     } else if (strcmp(step, "fork") == 0) { // the child takes the remaining steps first
         if (fork() > 0)
-            wait(NULL);
+            wait(nullptr);
     } else if (strcmp(step, "thread") == 0) {
         start_thread(block);
     } else if (strcmp(step, "thread-exec") == 0) {

@@ -12,22 +12,22 @@
 enum { LIFETIME_S = 60 }; // so that a failed test leaves nothing behind
 
 static void on_suspend(int sig) {
-    poll(NULL, 0, 50); // restoring the terminal takes an editor a while
+    poll(nullptr, 0, 50); // restoring the terminal takes an editor a while
     CHECK(write(1, "suspending\n", 11) == 11 && raise(SIGSTOP) == 0 &&
           write(1, "resumed\n", 8) == 8);
 }
 
-static __attribute__((noreturn)) void work(void) {
+[[noreturn]] static void work(void) {
     alarm(LIFETIME_S);
     prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY); // fails harmlessly without Yama
-    hot_loop(NULL);
+    hot_loop(nullptr);
     int fd = creat("worker.new", 0644);
     CHECK(dprintf(fd, "%d\n", getpid()) > 0 && rename("worker.new", "worker.pid") == 0);
     while (access("stop", F_OK) != 0) {
         CHECK(errno == ENOENT);
-        poll(NULL, 0, 5);
+        poll(nullptr, 0, 5);
     }
-    hot_loop(NULL);
+    hot_loop(nullptr);
     CHECK(wait_status(in_child(hot_child), 0) == 0 && creat("finished", 0644) >= 0);
     _exit(0);
 }

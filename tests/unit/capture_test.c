@@ -22,8 +22,7 @@ enum { BASE = 0x10000, WORDS = 256, ROUNDS = 150 };
 
 static uint64_t program[WORDS]; // all the memory there is, at BASE
 
-static size_t read_program(UNUSED const struct live_memory *memory, uint64_t address, void *into,
-                           size_t size) {
+static size_t read_program(const struct live_memory *, uint64_t address, void *into, size_t size) {
     uint64_t at = address - BASE;
     size = at < sizeof program ? MIN(size, sizeof program - at) : 0;
     if (size)
@@ -53,8 +52,8 @@ static void fill_program(void) {
 }
 
 static void copy(struct buffer *into, uint64_t address, uint64_t size, bool string) {
-    char bytes[sizeof program] = {0};
-    struct snapshot_piece piece = {address, read_program(NULL, address, bytes, size)};
+    char bytes[sizeof program] = {};
+    struct snapshot_piece piece = {address, read_program(nullptr, address, bytes, size)};
     if (string)
         piece.length = MIN(piece.length, strnlen(bytes, piece.length) + 1);
     buffer_append(into, &piece, sizeof piece);
@@ -65,7 +64,8 @@ static void copy_iovecs(struct buffer *into, uint64_t address, uint64_t count, u
     count = MIN(count, limit);
     copy(into, address, count * sizeof(struct iovec), false);
     struct iovec vector;
-    for (; count && read_program(NULL, address, &vector, sizeof vector) == sizeof vector; count--) {
+    for (; count && read_program(nullptr, address, &vector, sizeof vector) == sizeof vector;
+         count--) {
         copy(into, (uintptr_t)vector.iov_base, MIN(vector.iov_len, limit), false);
         address += sizeof vector;
     }
@@ -76,7 +76,7 @@ static void follow_step(struct buffer *into, const struct capture_step *step,
     uint64_t address = call->args[step->pointer_arg];
     uint64_t given = call->args[step->count_arg];
     uint32_t pointed = 0;
-    read_program(NULL, given, &pointed, sizeof pointed);
+    read_program(nullptr, given, &pointed, sizeof pointed);
     const uint64_t counts[] = {[COUNT_ONE] = 1,
                                [COUNT_ARGUMENT] = given,
                                [COUNT_INT_ARGUMENT] = (uint32_t)given,
@@ -95,7 +95,8 @@ static void follow_step(struct buffer *into, const struct capture_step *step,
         size_t stride = many ? sizeof(struct mmsghdr) : sizeof message;
         count = many ? MIN(count, UIO_MAXIOV) : 1;
         copy(into, address, count * stride, false);
-        for (; count-- && read_program(NULL, address, &message, sizeof message) == sizeof message;
+        for (;
+             count-- && read_program(nullptr, address, &message, sizeof message) == sizeof message;
              address += stride) {
             copy(into, (uintptr_t)message.msg_name, message.msg_namelen, false);
             copy(into, (uintptr_t)message.msg_control, message.msg_controllen, false);
@@ -148,15 +149,15 @@ static void check_one_call(enum syscall_id id) {
         plan++;
     assert_true(plan < plans + count);
     struct call planned = live;
-    struct buffer memory[2 * PHASE_COUNT] = {0};
+    struct buffer memory[2 * PHASE_COUNT] = {};
     for (enum phase phase = PHASE_ENTRY; phase < PHASE_COUNT; phase++) {
         fill_program();
         capture_call(&live, phase, &detail, &(struct live_memory){.read = read_program},
                      &memory[phase]);
         follow_plan(&planned, phase, plan, &memory[PHASE_COUNT + phase]);
     }
-    AUTO_BUFFER struct buffer expected = {0};
-    AUTO_BUFFER struct buffer actual = {0};
+    AUTO_BUFFER struct buffer expected = {};
+    AUTO_BUFFER struct buffer actual = {};
     render(&expected, &live, &detail);
     if (!plan->needs_tracer)
         assert_string_equal(render(&actual, &planned, &detail), expected.data);
@@ -164,18 +165,18 @@ static void check_one_call(enum syscall_id id) {
         buffer_free(&memory[i]);
 }
 
-static void plans_agree_with_live_capture(UNUSED void **state) {
+static void plans_agree_with_live_capture(void **) {
     srandom(1);
     for (enum syscall_id id = 0; id < SYSCALL_ID_COUNT; id++)
         for (int round = 0; round < ROUNDS; round++)
             check_one_call(id);
 }
 
-static void check_descriptor(UNUSED void *context, int fd, UNUSED bool created) {
+static void check_descriptor(void *, int fd, bool) {
     assert_true(fd >= 0 || fd == -100);
 }
 
-static void garbage_snapshots_give_printable_text(UNUSED void **state) {
+static void garbage_snapshots_give_printable_text(void **) {
     srandom(2);
     for (int round = 0; round < ROUNDS * SYSCALL_ID_COUNT; round++) {
         struct call call = random_call((enum syscall_id)(round % SYSCALL_ID_COUNT));
@@ -184,9 +185,9 @@ static void garbage_snapshots_give_printable_text(UNUSED void **state) {
         for (enum phase phase = PHASE_ENTRY; phase < PHASE_COUNT; phase++) {
             call.memory[phase] =
                 (struct snapshot){(const char *)program, (size_t)random() % sizeof program};
-            call_visit_descriptors(&call, phase, check_descriptor, NULL);
+            call_visit_descriptors(&call, phase, check_descriptor, nullptr);
         }
-        AUTO_BUFFER struct buffer out = {0};
+        AUTO_BUFFER struct buffer out = {};
         render(&out, &call, &(struct detail){.string_limit = 32, .unabbreviated = random() % 2});
         size_t printable = 0;
         while (out.data[printable] >= ' ' && out.data[printable] <= '~')
@@ -205,9 +206,9 @@ static void check_json(struct call *call) {
         capture_call(call, phase, &detail, &(struct live_memory){.read = read_program},
                      &memory[phase]);
     }
-    AUTO_BUFFER struct buffer out = {0};
+    AUTO_BUFFER struct buffer out = {};
     struct json_values values = {.json.out = &out};
-    json_open_object(&values.json, NULL);
+    json_open_object(&values.json, nullptr);
     json_values_start(&values, VALUE_STRUCT);
     decode_all_arguments(call, options, &values.emitter);
     json_values_start(&values, VALUE_END);
@@ -222,7 +223,7 @@ static void check_json(struct call *call) {
     json_decref(parsed);
 }
 
-static void json_has_no_key_twice(UNUSED void **state) {
+static void json_has_no_key_twice(void **) {
     static struct capture_plan plans[CAPTURE_MAX_PLANS];
     srandom(3);
     for (enum syscall_id id = 0; id < SYSCALL_ID_COUNT; id++) {
@@ -238,10 +239,10 @@ static void json_has_no_key_twice(UNUSED void **state) {
     }
 }
 
-static void counting_copies_nothing(UNUSED void **state) {
+static void counting_copies_nothing(void **) {
     static struct capture_plan plans[CAPTURE_MAX_PLANS];
     for (enum syscall_id id = 0; id < SYSCALL_ID_COUNT; id++)
-        for (size_t i = capture_plans(syscall_by_id(id), &(struct detail){0}, plans); i--;)
+        for (size_t i = capture_plans(syscall_by_id(id), &(struct detail){}, plans); i--;)
             assert_true(plans[i].step_count == 0 && !plans[i].needs_tracer);
 }
 
@@ -250,7 +251,7 @@ static bool is_deep_ioctl(uint32_t request) {
            request == BLKPG;
 }
 
-static void hot_calls_never_stop(UNUSED void **state) {
+static void hot_calls_never_stop(void **) {
     enum { OPTION_THAT_OPENS_A_PIDFD = 77 };
     static const enum syscall_id hot[] = {
         SYSCALL_read,       SYSCALL_writev,  SYSCALL_openat,      SYSCALL_statx,
@@ -274,5 +275,5 @@ int main(void) {
                                        cmocka_unit_test(json_has_no_key_twice),
                                        cmocka_unit_test(counting_copies_nothing),
                                        cmocka_unit_test(hot_calls_never_stop)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

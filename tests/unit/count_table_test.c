@@ -19,14 +19,14 @@ static void expect_table(const struct count_layout *layout, uint64_t write_ns, c
     send_call(counts, 0, 1, 10600);
     send_call(counts, 0, -2, 19000);
     send_call(counts, 1, -5000, write_ns);
-    AUTO_BUFFER struct buffer out = {0};
+    AUTO_BUFFER struct buffer out = {};
     count_table_render(&out, counts, layout);
     assert_string_equal(buffer_text(&out), text);
     counts->close(counts);
 }
 
-static void rounds_seconds_and_truncates_averages(UNUSED void **state) {
-    expect_table(&(struct count_layout){0}, 70400,
+static void rounds_seconds_and_truncates_averages(void **) {
+    expect_table(&(struct count_layout){}, 70400,
                  "% time     seconds  usecs/call     calls    errors syscall\n"
                  "------ ----------- ----------- --------- --------- ----------------\n"
                  " 70.40    0.000070          70         1           write\n"
@@ -35,8 +35,8 @@ static void rounds_seconds_and_truncates_averages(UNUSED void **state) {
                  "100.00    0.000100          33         3         1 total\n");
 }
 
-static void chosen_columns_widen_to_fit(UNUSED void **state) {
-    struct count_layout layout = {0};
+static void chosen_columns_widen_to_fit(void **) {
+    struct count_layout layout = {};
     struct error error;
     assert_true(count_layout_parse_columns(&layout, "name,min_time,longest", &error));
     assert_true(count_layout_parse_sort_key(&layout, "name", &error));
@@ -54,5 +54,5 @@ int main(void) {
         cmocka_unit_test(rounds_seconds_and_truncates_averages),
         cmocka_unit_test(chosen_columns_widen_to_fit),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

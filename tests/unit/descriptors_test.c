@@ -45,12 +45,11 @@ static struct record **backlog;
 static size_t backlog_count;
 static struct call last;
 
-static void count_file(UNUSED struct sink *sink, const struct event *event) {
+static void count_file(struct sink *, const struct event *event) {
     assert_int_equal(event->file->id, file_count++);
 }
 
-static size_t read_own(UNUSED const struct live_memory *memory, uint64_t address, void *into,
-                       size_t size) {
+static size_t read_own(const struct live_memory *, uint64_t address, void *into, size_t size) {
     ssize_t length = process_vm_readv(task.pid, &(struct iovec){into, size}, 1,
                                       &(struct iovec){(void *)address, size}, 1, 0);
     return (size_t)MAX(length, 0);
@@ -104,11 +103,11 @@ static void catch_up(void) {
         record->call.outcome = CALL_PENDING;
         descriptors_enter(view, &record->call);
         record->call.outcome = CALL_RETURNED;
-        finish(record,
-               (struct exit_evidence){.facts = record->facts.link_length ? &record->facts : NULL});
+        finish(record, (struct exit_evidence){.facts = record->facts.link_length ? &record->facts
+                                                                                 : nullptr});
     }
     free(backlog);
-    backlog = NULL;
+    backlog = nullptr;
     backlog_count = 0;
 }
 
@@ -119,7 +118,7 @@ static int run(long number, const uint64_t args[SYSCALL_MAX_ARGS], const char *e
     *call = (struct call){
         .task = &task, .syscall = syscall_by_number(ABI_64, number), .number = number};
     memcpy(call->args, args, sizeof call->args);
-    record->expected = expected ? xstrdup(expected) : NULL;
+    record->expected = expected ? xstrdup(expected) : nullptr;
     enum descriptor_watch watch = descriptor_watch(call->syscall, &detail);
     bool stopped = !late || watch == WATCH_STOPPED;
 
@@ -142,7 +141,7 @@ static int run(long number, const uint64_t args[SYSCALL_MAX_ARGS], const char *e
     return (int)result;
 }
 
-#define CALL(name, ...) run(SYS_##name, (uint64_t[SYSCALL_MAX_ARGS]){__VA_ARGS__}, NULL)
+#define CALL(name, ...) run(SYS_##name, (uint64_t[SYSCALL_MAX_ARGS]){__VA_ARGS__}, nullptr)
 #define AT(pointer) ((uintptr_t)(pointer))
 
 PRINTF_LIKE(2) static void expect(int fd, const char *format, ...) {
@@ -179,12 +178,11 @@ static int set_up(void **state) {
     return 0;
 }
 
-static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int type,
-                        UNUSED struct FTW *place) {
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);
 }
 
-static int tear_down(UNUSED void **state) {
+static int tear_down(void **) {
     descriptors_free(view);
     file_store_free(store);
     syscall(SYS_close_range, 3, ~0U, 0);
@@ -268,7 +266,7 @@ static void make_random_call(void) {
     }
 }
 
-static void random_calls_agree_with_proc(UNUSED void **state) {
+static void random_calls_agree_with_proc(void **) {
     for (int round = 0; round < 6000; round++) {
         make_random_call();
         expect_as_in_proc((int)some_fd());
@@ -277,7 +275,7 @@ static void random_calls_agree_with_proc(UNUSED void **state) {
     catch_up();
 }
 
-static void names_are_followed_through_links(UNUSED void **state) {
+static void names_are_followed_through_links(void **) {
     assert_int_equal(mkdir("real", 0700) | symlink("real", "link"), 0);
     int fd = CALL(creat, AT("link/f"), 0600);
     CALL(rename, AT("link/f"), AT("link/../real/g"));
@@ -296,12 +294,12 @@ static uint64_t inode_of(int fd) {
 }
 
 static unsigned port_of(int fd, struct sockaddr_in *address) {
-    *address = (struct sockaddr_in){0};
+    *address = (struct sockaddr_in){};
     getsockname(fd, (struct sockaddr *)address, &(socklen_t){sizeof *address});
     return ntohs(address->sin_port);
 }
 
-static void internet_sockets_show_their_addresses(UNUSED void **state) {
+static void internet_sockets_show_their_addresses(void **) {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     int server = CALL(socket, AF_INET, SOCK_STREAM);
     int copy = CALL(dup, server);
@@ -327,7 +325,7 @@ static void internet_sockets_show_their_addresses(UNUSED void **state) {
     catch_up();
 }
 
-static void local_sockets_show_their_peers(UNUSED void **state) {
+static void local_sockets_show_their_peers(void **) {
     struct sockaddr_un address = {AF_UNIX, "a\"\n\3771"};
     int server = CALL(socket, AF_UNIX, SOCK_STREAM);
     CALL(bind, server, AT(&address), sizeof address);
@@ -339,7 +337,7 @@ static void local_sockets_show_their_peers(UNUSED void **state) {
     int served = CALL(accept, server);
     expect(client, "UNIX-STREAM:[%" PRIu64 "->%" PRIu64 "]", inode_of(client), inode_of(served));
 
-    int pair[2] = {0};
+    int pair[2] = {};
     CALL(socketpair, AF_UNIX, SOCK_DGRAM, 0, AT(pair));
     expect(pair[0], "UNIX:[%" PRIu64 "->%" PRIu64 "]", inode_of(pair[0]), inode_of(pair[1]));
 
@@ -350,8 +348,8 @@ static void local_sockets_show_their_peers(UNUSED void **state) {
     expect(netlink, "NETLINK:[ROUTE:%d]", task.pid);
 }
 
-static void received_descriptors_replace_stale_ones(UNUSED void **state) {
-    int pair[2] = {0};
+static void received_descriptors_replace_stale_ones(void **) {
+    int pair[2] = {};
     CALL(socketpair, AF_UNIX, SOCK_DGRAM, 0, AT(pair));
     union {
         struct cmsghdr header;
@@ -367,7 +365,7 @@ static void received_descriptors_replace_stale_ones(UNUSED void **state) {
     catch_up();
 }
 
-static void anonymous_files_show_their_state(UNUSED void **state) {
+static void anonymous_files_show_their_state(void **) {
     expect(CALL(pidfd_open, task.pid), "pid:%d", task.pid);
     uint64_t mask = 1 << (SIGINT - 1) | 1 << (SIGTERM - 1);
     int signals = CALL(signalfd4, -1, AT(&mask), sizeof mask);
@@ -383,7 +381,7 @@ static void anonymous_files_show_their_state(UNUSED void **state) {
         for (size_t i = 0; i < COUNT_OF(counts); i++) {
             amount = i == 0 ? 1 : 26;
             run(i == 1 ? SYS_read : SYS_write,
-                (uint64_t[SYSCALL_MAX_ARGS]){counter, AT(&amount), sizeof amount}, NULL);
+                (uint64_t[SYSCALL_MAX_ARGS]){counter, AT(&amount), sizeof amount}, nullptr);
             catch_up();
             assert_non_null(strstr(shown(call_file(&last, PHASE_ENTRY, counter)), counts[i]));
         }
@@ -392,14 +390,14 @@ static void anonymous_files_show_their_state(UNUSED void **state) {
 
 // Asks another task's view, without a look at /proc.
 static const char *shown_in(struct descriptors *other, int fd) {
-    struct call call = {.task = &(struct task){0},
+    struct call call = {.task = &(struct task){},
                         .syscall = syscall_by_number(ABI_64, SYS_faccessat),
                         .args = {fd}};
     descriptors_enter(other, &call);
     return shown(call_file(&call, PHASE_ENTRY, fd));
 }
 
-static void tasks_share_what_the_kernel_shares(UNUSED void **state) {
+static void tasks_share_what_the_kernel_shares(void **) {
     assert_int_equal(mkdir("d", 0700), 0);
     int fd = CALL(creat, AT("d/f"), 0600);
     struct descriptors *child = descriptors_inherit(view, 0);
@@ -418,7 +416,7 @@ static void tasks_share_what_the_kernel_shares(UNUSED void **state) {
     descriptors_free(thread);
 }
 
-static void equal_files_are_one(UNUSED void **state) {
+static void equal_files_are_one(void **) {
     int fd = CALL(open, AT("/dev/null"), O_RDONLY);
     const struct file *file = call_file(&last, PHASE_EXIT, fd);
     assert_int_equal(file->kind, FILE_CHARACTER_DEVICE);
@@ -428,10 +426,10 @@ static void equal_files_are_one(UNUSED void **state) {
     assert_ptr_equal(call_file(&last, PHASE_EXIT, fd), file);
 }
 
-static void garbage_and_injected_results_do_no_harm(UNUSED void **state) {
+static void garbage_and_injected_results_do_no_harm(void **) {
     struct call call = {
         .task = &task, .syscall = syscall_by_number(ABI_64, SYS_open), .outcome = CALL_RETURNED};
-    struct record record = {0};
+    struct record record = {};
     for (int round = 0; round < 2000; round++) {
         for (uint8_t *byte = (uint8_t *)&record.facts; byte < (uint8_t *)&record.link[64]; byte++)
             *byte = (uint8_t)below(256);
@@ -450,8 +448,7 @@ static void garbage_and_injected_results_do_no_harm(UNUSED void **state) {
 }
 
 #define STOPPED(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
-#define LATE(test)                                                                                 \
-    { #test ", late", test, set_up, tear_down, &late }
+#define LATE(test) {#test ", late", test, set_up, tear_down, &late}
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -468,5 +465,5 @@ int main(void) {
         STOPPED(equal_files_are_one),
         STOPPED(garbage_and_injected_results_do_no_harm),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

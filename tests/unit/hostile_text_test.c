@@ -73,16 +73,16 @@ static void append_from_base64(struct buffer *out, const char *text) {
     }
 }
 
-static void strings_come_back_as_they_were(UNUSED void **state) {
+static void strings_come_back_as_they_were(void **) {
     for (int round = 0; round < 50000; round++) {
         char text[24];
-        AUTO_BUFFER struct buffer out = {0};
-        AUTO_BUFFER struct buffer back = {0};
-        json_text(&(struct json_writer){.out = &out}, NULL, fill_hostile(text, sizeof text));
+        AUTO_BUFFER struct buffer out = {};
+        AUTO_BUFFER struct buffer back = {};
+        json_text(&(struct json_writer){.out = &out}, nullptr, fill_hostile(text, sizeof text));
         assert_null(strpbrk(buffer_text(&out), "<>"));
         json_t *value = parse(out.data, out.length);
         json_t *as_utf8 = json_string(text);
-        assert_int_equal(json_is_string(value), as_utf8 != NULL);
+        assert_int_equal(json_is_string(value), as_utf8 != nullptr);
         if (as_utf8)
             buffer_append_text(&back, json_string_value(value));
         else
@@ -93,14 +93,14 @@ static void strings_come_back_as_they_were(UNUSED void **state) {
     }
 }
 
-static void integers_are_strings_where_a_double_would_round(UNUSED void **state) {
-    AUTO_BUFFER struct buffer out = {0};
+static void integers_are_strings_where_a_double_would_round(void **) {
+    AUTO_BUFFER struct buffer out = {};
     struct json_writer json = {.out = &out};
-    json_signed(&json, NULL, 1 - (INT64_C(1) << 53));
-    json_signed(&json, NULL, INT64_C(1) << 53);
-    json_signed(&json, NULL, INT64_MIN);
-    json_unsigned(&json, NULL, UINT64_MAX);
-    json_seconds(&json, NULL, 10 * NS_PER_S + 20304);
+    json_signed(&json, nullptr, 1 - (INT64_C(1) << 53));
+    json_signed(&json, nullptr, INT64_C(1) << 53);
+    json_signed(&json, nullptr, INT64_MIN);
+    json_unsigned(&json, nullptr, UINT64_MAX);
+    json_seconds(&json, nullptr, 10 * NS_PER_S + 20304);
     assert_string_equal(buffer_text(&out),
                         "-9007199254740991,\"9007199254740992\",\"-9223372036854775808\","
                         "\"18446744073709551615\",10.000020304");
@@ -110,8 +110,7 @@ enum { MEMORY_START = 0x10000, MEMORY_SIZE = 4096, ROUNDS = 6000 };
 
 static char memory[MEMORY_SIZE];
 
-static size_t read_memory(UNUSED const struct live_memory *live, uint64_t address, void *into,
-                          size_t size) {
+static size_t read_memory(const struct live_memory *, uint64_t address, void *into, size_t size) {
     uint64_t offset = address - MEMORY_START;
     if (offset >= MEMORY_SIZE)
         return 0;
@@ -140,7 +139,8 @@ static void send_hostile_call(struct sink *sink, struct task *task, uint32_t rou
     fill_hostile(task->name, sizeof task->name);
     const struct file file = {.kind = next_random() % (FILE_SOCKET + 1),
                               .path = fill_hostile(texts[0], sizeof *texts),
-                              .endpoint = round % 3 ? NULL : fill_hostile(texts[4], sizeof *texts)};
+                              .endpoint =
+                                  round % 3 ? nullptr : fill_hostile(texts[4], sizeof *texts)};
     const struct descriptor descriptors[] = {{0, &file}, {1, &file}, {2, &file}, {3, &file}};
     const struct source_frame frame = {fill_hostile(texts[1], sizeof *texts),
                                        fill_hostile(texts[2], sizeof *texts), 1};
@@ -183,7 +183,7 @@ static char *trace_hostile_calls(struct text_options options) {
     AUTO_CLOSE int fd = memfd_create("trace", 0);
     struct sink *sink = text_open(&options, (struct text_destination){dup(fd), "trace", false});
     struct task task = {.tid = 7, .pid = 7};
-    const struct run run = {0};
+    const struct run run = {};
     sink_send(sink, &(struct event){EVENT_RUN_START, .run = &run});
     sink_send(sink, &(struct event){EVENT_TASK_START, .task = &task});
     for (uint32_t round = 0; round < ROUNDS; round++)
@@ -199,7 +199,7 @@ static char *trace_hostile_calls(struct text_options options) {
     return text;
 }
 
-static void text_holds_no_control_character_and_no_forged_line(UNUSED void **state) {
+static void text_holds_no_control_character_and_no_forged_line(void **) {
     for (enum hex_style hex = HEX_NEVER; hex <= HEX_ALL_STRINGS; hex++) {
         AUTO_FREE char *text = trace_hostile_calls((struct text_options){
             .style = {.hex = hex, .constants = hex % 3}, .quiet = QUIET_PERSONALITY});
@@ -213,7 +213,7 @@ static void text_holds_no_control_character_and_no_forged_line(UNUSED void **sta
     }
 }
 
-static void each_call_is_one_line_of_json(UNUSED void **state) {
+static void each_call_is_one_line_of_json(void **) {
     for (int whole = 0; whole < 2; whole++) {
         struct text_options options = {.json = true};
         if (whole)
@@ -233,5 +233,5 @@ int main(void) {
         cmocka_unit_test(text_holds_no_control_character_and_no_forged_line),
         cmocka_unit_test(each_call_is_one_line_of_json),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

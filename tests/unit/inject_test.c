@@ -15,7 +15,7 @@ static struct inject_rule parsed(const char *text) {
     return rule;
 }
 
-static void reads_every_key(UNUSED void **state) {
+static void reads_every_key(void **) {
     struct inject_rule rule =
         parsed("write:retval=0x10:signal=usr1:syscall=getpid:delay_enter=3:"
                "delay_exit=1.5ms:poke_exit=@arg2=00fF,@arg1=41:when=9:when=2+");
@@ -33,7 +33,7 @@ static void reads_every_key(UNUSED void **state) {
     inject_rule_free(&rule);
 }
 
-static void names_what_is_wrong(UNUSED void **state) {
+static void names_what_is_wrong(void **) {
     static const char *const cases[][2] = {
         {"write", "nothing to inject"},
         {"write:when=2", "nothing to inject"},
@@ -83,13 +83,13 @@ static uint32_t expected_quiet(const struct inject_rule rules[2], uint64_t posit
     return UINT32_MAX;
 }
 
-static void quiet_calls_are_exact(UNUSED void **state) {
+static void quiet_calls_are_exact(void **) {
     unsigned seed = 1;
     struct syscall_set all;
     syscall_set_fill(&all);
     struct inject_rule rules[] = {parsed("write:error=EIO"), parsed("write:error=EIO")};
     const struct inject_plan plan = {.rules = rules, .rule_count = COUNT_OF(rules)};
-    const struct targets targets = {0};
+    const struct targets targets = {};
     struct injector *injector = injector_open(&plan, &all, &targets);
     const struct task task = {.slot = 3};
     const struct call call = {
@@ -103,7 +103,7 @@ static void quiet_calls_are_exact(UNUSED void **state) {
         for (uint64_t position = 1; position <= CALLS; position++) {
             uint32_t quiet = injector->quiet_calls(injector, &task, ABI_64, WRITE);
             assert_int_equal(quiet, expected_quiet(rules, position));
-            struct fault fault = {0};
+            struct fault fault = {};
             injector->decide(injector, &call, &fault);
             assert_int_equal(fault.result, quiet ? 0 : -EIO);
         }
@@ -120,5 +120,5 @@ int main(void) {
         cmocka_unit_test(names_what_is_wrong),
         cmocka_unit_test(quiet_calls_are_exact),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -11,7 +11,7 @@ static struct contents text(const char *bytes) {
     return (struct contents){bytes, strlen(bytes)};
 }
 
-static void masks_only_what_varies(UNUSED void **state) {
+static void masks_only_what_varies(void **) {
     static const struct {
         const char *first, *second, *seen;
         bool like;
@@ -34,7 +34,7 @@ static void masks_only_what_varies(UNUSED void **state) {
     }
 }
 
-static void masks_fields_of_binary_files(UNUSED void **state) {
+static void masks_fields_of_binary_files(void **) {
     char files[3][100] = {{[50] = 1}, {[50] = 2}, {[49] = 7}};
     struct contents clean[] = {{files[0], 100}, {files[1], 100}};
     assert_true(contents_are_like((struct contents){files[2], 100}, clean, 2));
@@ -43,8 +43,8 @@ static void masks_fields_of_binary_files(UNUSED void **state) {
     assert_false(contents_are_like((struct contents){files[2], 100}, clean, 2));
 }
 
-static void keeps_a_middle_occurrence(UNUSED void **state) {
-    struct opportunity opportunity = {0};
+static void keeps_a_middle_occurrence(void **) {
+    struct opportunity opportunity = {};
     for (uint64_t count = 1; count <= 5000; count++) {
         opportunity_note(&opportunity, &(struct occurrence){.number = count});
         assert_int_equal(opportunity.at[POSITION_FIRST].number, 1);
@@ -60,5 +60,5 @@ int main(void) {
         cmocka_unit_test(masks_fields_of_binary_files),
         cmocka_unit_test(keeps_a_middle_occurrence),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

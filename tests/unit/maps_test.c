@@ -27,7 +27,7 @@ static int create(const char *name, char mark) {
 
 static char *map_new_file(const char *name, char mark) {
     AUTO_CLOSE int fd = create(name, mark);
-    return mmap(NULL, PAGE, PROT_READ, MAP_PRIVATE, fd, 0);
+    return mmap(nullptr, PAGE, PROT_READ, MAP_PRIVATE, fd, 0);
 }
 
 // The first byte of the file that mapping_open gives for an address.
@@ -44,10 +44,10 @@ static char mark_behind(const void *address) {
     return mark;
 }
 
-static void every_field_is_read(void **state UNUSED) {
+static void every_field_is_read(void **) {
     static const char name[] = "two  spaces\nand a line";
     AUTO_CLOSE int fd = create(name, 'a');
-    char *memory = mmap(NULL, 2 * PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 3 * PAGE);
+    char *memory = mmap(nullptr, 2 * PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 3 * PAGE);
     struct mappings mappings;
     assert_true(mappings_read(getpid(), &mappings));
     const struct mapping *found = mappings_find(&mappings, (uintptr_t)memory + 2 * PAGE - 1);
@@ -55,7 +55,7 @@ static void every_field_is_read(void **state UNUSED) {
     assert_int_equal(found->end, (uintptr_t)memory + 2 * PAGE);
     assert_int_equal(found->offset, 3 * PAGE);
     assert_true(found->readable && found->writable && found->shared && !found->executable);
-    AUTO_FREE char *path = realpath(name, NULL);
+    AUTO_FREE char *path = realpath(name, nullptr);
     assert_string_equal(found->path, path);
     assert_ptr_not_equal(mappings_find(&mappings, found->end), found);
     assert_null(mappings_find(&mappings, 0));
@@ -64,18 +64,18 @@ static void every_field_is_read(void **state UNUSED) {
     unlink(name);
 }
 
-static void a_missing_task_has_no_mappings(void **state UNUSED) {
+static void a_missing_task_has_no_mappings(void **) {
     struct mappings mappings;
     assert_false(mappings_read(-1, &mappings));
     assert_null(mappings_find(&mappings, PAGE));
 }
 
-static void anonymous_memory_has_no_file(void **state UNUSED) {
-    assert_int_equal(mark_behind(mmap(NULL, PAGE, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)),
-                     NO_FILE);
+static void anonymous_memory_has_no_file(void **) {
+    assert_int_equal(
+        mark_behind(mmap(nullptr, PAGE, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)), NO_FILE);
 }
 
-static void a_successor_is_never_opened(void **state UNUSED) {
+static void a_successor_is_never_opened(void **) {
     const char *memory = map_new_file("old", 'a');
     unlink("old");
     close(create("old", 'b'));
@@ -88,16 +88,16 @@ static void a_successor_is_never_opened(void **state UNUSED) {
     unlink("old");
 }
 
-static void a_memfd_is_found_among_the_descriptors(void **state UNUSED) {
+static void a_memfd_is_found_among_the_descriptors(void **) {
     AUTO_CLOSE int fd = fill(memfd_create("code", 0), 'm');
-    assert_int_equal(mark_behind(mmap(NULL, PAGE, PROT_READ, MAP_PRIVATE, fd, 0)), 'm');
+    assert_int_equal(mark_behind(mmap(nullptr, PAGE, PROT_READ, MAP_PRIVATE, fd, 0)), 'm');
 }
 
-static int enter_folder(void **state UNUSED) {
+static int enter_folder(void **) {
     return !mkdtemp(folder) || chdir(folder) != 0;
 }
 
-static int remove_folder(void **state UNUSED) {
+static int remove_folder(void **) {
     return rmdir(folder);
 }
 

@@ -83,7 +83,7 @@ static struct patch_sites sites_in(const char *path) {
     return patch_find_sites(fd, 0, UINT64_MAX);
 }
 
-static int own_file_offset(struct dl_phdr_info *info, UNUSED size_t size, void *place) {
+static int own_file_offset(struct dl_phdr_info *info, size_t, void *place) {
     uint64_t *address = place;
     for (size_t i = 0; i < info->dlpi_phnum; i++) {
         const Elf64_Phdr *segment = &info->dlpi_phdr[i];
@@ -103,10 +103,10 @@ static const struct patch_site *site_at(struct patch_sites sites, uint64_t offse
     for (size_t i = 0; i < sites.count; i++)
         if (sites.items[i].call_offset == offset)
             return &sites.items[i];
-    return NULL;
+    return nullptr;
 }
 
-static void each_shape_gets_its_form(UNUSED void **state) {
+static void each_shape_gets_its_form(void **) {
     struct patch_sites sites = sites_in("/proc/self/exe");
     size_t wrong = 0;
     for (const struct shape *shape = shapes; shape < shapes_end; shape++) {
@@ -180,17 +180,17 @@ static const char *library_of(const char *symbol) {
 }
 
 // The library's code has the same addresses as offsets.
-static void c_library_agrees_with_objdump(UNUSED void **state) {
+static void c_library_agrees_with_objdump(void **) {
     const char *path = library_of("gnu_get_libc_version");
     struct patch_sites sites = sites_in(path);
     AUTO_FREE char *command =
         xasprintf("objdump -d --no-show-raw-insn '%s' | grep ':.syscall'", path);
-    FILE *listing = popen(command, "r"); // NOLINT(cert-env33-c)
+    FILE *listing = popen(command, "r"); // NOLINT(bugprone-command-processor)
     assert_non_null(listing);
     size_t listed = 0;
     size_t found = 0;
     for (char line[128]; fgets(line, sizeof line, listing); listed++)
-        found += site_at(sites, strtoull(line, NULL, 16)) != NULL;
+        found += site_at(sites, strtoull(line, nullptr, 16)) != nullptr;
     assert_int_equal(pclose(listing), 0);
     assert_int_equal(found, sites.count);
     assert_true(found * 100 >= listed * 97);
@@ -201,7 +201,7 @@ static void c_library_agrees_with_objdump(UNUSED void **state) {
     free(image.bytes);
 }
 
-static void a_page_alone_gives_the_same_calls(UNUSED void **state) {
+static void a_page_alone_gives_the_same_calls(void **) {
     const char *path = library_of("getppid");
     struct patch_sites whole = sites_in(path);
     int fd = open(path, O_RDONLY);
@@ -212,7 +212,7 @@ static void a_page_alone_gives_the_same_calls(UNUSED void **state) {
         for (size_t j = 0; j < part.count; j++)
             assert_int_equal(part.items[j].call_offset / 4096, page);
         for (; i < whole.count && whole.items[i].call_offset / 4096 == page; i++)
-            found += site_at(part, whole.items[i].call_offset) != NULL;
+            found += site_at(part, whole.items[i].call_offset) != nullptr;
         free(part.items);
     }
     assert_true(whole.count > 400);
@@ -221,7 +221,7 @@ static void a_page_alone_gives_the_same_calls(UNUSED void **state) {
     close(fd);
 }
 
-static void text_relocations_rule_a_file_out(UNUSED void **state) {
+static void text_relocations_rule_a_file_out(void **) {
     struct image image = load(library_of("_r_debug"));
     assert_true(count_sound_sites(image) > 0);
     const Elf64_Ehdr *header = (const void *)image.bytes;
@@ -236,7 +236,7 @@ static void text_relocations_rule_a_file_out(UNUSED void **state) {
     free(image.bytes);
 }
 
-static void damaged_files_give_only_sound_sites(UNUSED void **state) {
+static void damaged_files_give_only_sound_sites(void **) {
     struct image original = load(library_of("_r_debug"));
     AUTO_FREE uint8_t *bytes = xcalloc(original.size, 1);
     unsigned short seed[3] = {1, 2, 3};
@@ -265,5 +265,5 @@ int main(void) {
         cmocka_unit_test(text_relocations_rule_a_file_out),
         cmocka_unit_test(damaged_files_give_only_sound_sites),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

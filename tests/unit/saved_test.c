@@ -57,12 +57,12 @@ static void make_call(struct made_call *made, unsigned number) {
     made->identities.count = 1;
     made->identities.pids[0] = (struct identity){(pid_t)draw(&seed), 7, "fifteen letters"};
     made->identities.namespaces[number % NAMESPACE_KINDS] = draw(&seed);
-    call->identities = number % 3 ? NULL : &made->identities;
+    call->identities = number % 3 ? nullptr : &made->identities;
 }
 
 static unsigned calls_seen;
 
-static void check_call(UNUSED struct sink *sink, const struct event *event) {
+static void check_call(struct sink *, const struct event *event) {
     if (event->kind != EVENT_CALL)
         return;
     struct made_call made;
@@ -88,12 +88,12 @@ static void check_call(UNUSED struct sink *sink, const struct event *event) {
         assert_memory_equal(got->identities, want->identities, sizeof made.identities);
 }
 
-static void random_calls_come_back(UNUSED void **state) {
+static void random_calls_come_back(void **) {
     AUTO_CLOSE int fd = memfd_create("trace", 0);
     AUTO_FREE char *path = xasprintf("/proc/self/fd/%d", fd);
-    struct sink *saver = save_open(path, &(struct saved_scope){0});
-    sink_send(saver,
-              &(struct event){EVENT_RUN_START, .run = &(struct run){.command = (char *[]){NULL}}});
+    struct sink *saver = save_open(path, &(struct saved_scope){});
+    sink_send(saver, &(struct event){EVENT_RUN_START,
+                                     .run = &(struct run){.command = (char *[]){nullptr}}});
     for (size_t i = 0; i < TASKS; i++)
         sink_send(saver, &(struct event){EVENT_TASK_START, .task = &tasks[i]});
     for (unsigned i = 0; i < CALLS; i++) {
@@ -106,7 +106,7 @@ static void random_calls_come_back(UNUSED void **state) {
                                      .run_end = &(struct run_end){.status = 9}});
     assert_true(saver->close(saver));
 
-    struct saved_trace *trace = saved_trace_open(path, &(struct error){0});
+    struct saved_trace *trace = saved_trace_open(path, &(struct error){});
     assert_true(saved_trace_play(trace, &(struct sink){.consume = check_call}));
     assert_int_equal(calls_seen, CALLS);
     assert_int_equal(saved_trace_end(trace)->status, 9);
@@ -115,11 +115,11 @@ static void random_calls_come_back(UNUSED void **state) {
 
 static struct buffer kinds_seen;
 
-static void note_kind(UNUSED struct sink *sink, const struct event *event) {
+static void note_kind(struct sink *, const struct event *event) {
     buffer_append_char(&kinds_seen, (char)event->kind);
 }
 
-static void later_records_fields_and_columns_are_skipped(UNUSED void **state) {
+static void later_records_fields_and_columns_are_skipped(void **) {
     enum { LATER = 99 };
     // clang-format off
     static const char head[] = {6, 16, 0, 0, 0, 0, 1,
@@ -148,5 +148,5 @@ int main(void) {
         cmocka_unit_test(random_calls_come_back),
         cmocka_unit_test(later_records_fields_and_columns_are_skipped),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -38,7 +38,7 @@ struct session {
 };
 
 static void shell(const char *command) {
-    assert_int_equal(system(command), 0); // NOLINT(cert-env33-c)
+    assert_int_equal(system(command), 0); // NOLINT(bugprone-command-processor)
 }
 
 static void count_definition(struct sink *sink, const struct event *event) {
@@ -145,7 +145,7 @@ static void trace(struct session *session, const char *command) {
     if (child == 0) {
         ptrace(PTRACE_TRACEME, 0, 0, 0);
         raise(SIGSTOP);
-        execl("/bin/sh", "sh", "-c", script, NULL);
+        execl("/bin/sh", "sh", "-c", script, nullptr);
         _exit(127);
     }
     int status;
@@ -189,7 +189,7 @@ static void expect_by_rules(const char *command, const char *pattern) {
     assert_int_equal(expect(command, pattern, compare_with_rules).declined, 0);
 }
 
-static void stacks_equal_libunwinds(void **state UNUSED) {
+static void stacks_equal_libunwinds(void **) {
     static const char *const commands[] = {
         "./shapes plain",
         "./shapes variable",
@@ -204,7 +204,7 @@ static void stacks_equal_libunwinds(void **state UNUSED) {
         expect(commands[i], "*", compare_with_libunwind);
 }
 
-static void rules_walk_glibc(void **state UNUSED) {
+static void rules_walk_glibc(void **) {
     expect_by_rules("./shapes plain", "getppid leaf folded plain main * _start \n");
     expect_by_rules("./static plain", "getppid leaf folded plain main * _start \n");
     expect_by_rules("./shapes variable", "getppid leaf variable main * _start \n");
@@ -215,13 +215,13 @@ static void rules_walk_glibc(void **state UNUSED) {
     expect_by_rules("/usr/bin/python3 -c 'import os; os.getppid()'", "getppid * _start \n");
 }
 
-static void rules_walk_musl(void **state UNUSED) {
+static void rules_walk_musl(void **) {
     expect_by_rules("./musl plain", "getppid leaf folded plain main *");
     expect_by_rules("./musl callback", "getppid leaf compare * callback main *");
     expect_by_rules("./musl thread", "getppid leaf worker start *");
 }
 
-static void rules_walk_go(void **state UNUSED) {
+static void rules_walk_go(void **) {
     static const char pattern[] = "*syscall.Getppid main.leaf main.worker *runtime.goexit \n";
     expect_by_rules("./go", pattern);
     expect_by_rules("./go.stripped", pattern);
@@ -237,7 +237,7 @@ static void note_addresses(struct session *session, const struct raw_stack *stac
         buffer_printf(&session->marked, "%lx ", stack->addresses[i]);
 }
 
-static void stripping_musl_keeps_the_callers(void **state UNUSED) {
+static void stripping_musl_keeps_the_callers(void **) {
     struct session whole = {.at_call = note_addresses}, stripped = whole;
     trace(&whole, "./musl callback");
     trace(&stripped, "./musl.stripped callback");
@@ -248,20 +248,20 @@ static void stripping_musl_keeps_the_callers(void **state UNUSED) {
     buffer_free(&stripped.marked);
 }
 
-static void signal_frames_are_crossed(void **state UNUSED) {
+static void signal_frames_are_crossed(void **) {
     static const char *const programs[] = {"shapes", "static", "musl", "i386"};
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
         AUTO_FREE char *trapping = xasprintf("./%s interrupted", programs[i]);
         AUTO_FREE char *calling = xasprintf("./%s null_call", programs[i]);
-        expect(trapping, "*getppid leaf handler * trap* interrupted main *", NULL);
-        expect(calling, "*getppid leaf handler * [?] null_call main *", NULL);
+        expect(trapping, "*getppid leaf handler * trap* interrupted main *", nullptr);
+        expect(calling, "*getppid leaf handler * [?] null_call main *", nullptr);
     }
     assert_true(expect("./shapes interrupted", "*", compare_with_rules).declined > 0);
 }
 
-static void i386_unwinds(void **state UNUSED) {
-    expect("./i386 plain", "__kernel_vsyscall getppid leaf folded plain main * _start \n", NULL);
-    expect("./i386 variable", "* leaf variable main * _start \n", NULL);
+static void i386_unwinds(void **) {
+    expect("./i386 plain", "__kernel_vsyscall getppid leaf folded plain main * _start \n", nullptr);
+    expect("./i386 variable", "* leaf variable main * _start \n", nullptr);
 }
 
 static void check_lines(struct session *session, const struct raw_stack *raw) {
@@ -273,20 +273,20 @@ static void check_lines(struct session *session, const struct raw_stack *raw) {
         buffer_append_text(&session->marked, basename(locations[1]->frames[0].file));
 }
 
-static void omitting_libcs_lines_keeps_the_programs(void **state UNUSED) {
+static void omitting_libcs_lines_keeps_the_programs(void **) {
     struct session session = {.at_call = check_lines, .omit_libc_lines = true};
     trace(&session, "./shapes plain");
     assert_int_equal(fnmatch("getppid leaf *\nstack_shapes.c", buffer_text(&session.marked), 0), 0);
     buffer_free(&session.marked);
 }
 
-static void names_are_demangled(void **state UNUSED) {
+static void names_are_demangled(void **) {
     expect_by_rules("./names", "getppid shop::Cart<int>::count(int) shop::Cart<int>::add(int) "
                                "crate::older crate::newer main *");
 }
 
-static void a_name_that_expands_without_bound_stays_mangled(void **state UNUSED) {
-    AUTO_BUFFER struct buffer name = {0};
+static void a_name_that_expands_without_bound_stays_mangled(void **) {
+    AUTO_BUFFER struct buffer name = {};
     buffer_append_text(&name, "_Z1f1aIiE");
     for (const char *digit = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"; *digit; digit++)
         buffer_printf(&name, "S_IS%c_S%c_E", *digit, *digit);
@@ -294,17 +294,17 @@ static void a_name_that_expands_without_bound_stays_mangled(void **state UNUSED)
     assert_string_equal(shown, buffer_text(&name));
 }
 
-static void libraries_that_reuse_an_address_keep_their_names(void **state UNUSED) {
+static void libraries_that_reuse_an_address_keep_their_names(void **) {
     static const char both[] = "getppid leaf first plugins *\ngetppid leaf other plugins *";
-    expect("./shapes plugins ./first.so ./other.so", both, NULL);
-    expect("./shapes plugins '+cp first.so a.so' ./a.so '+cp other.so a.so' ./a.so", both, NULL);
+    expect("./shapes plugins ./first.so ./other.so", both, nullptr);
+    expect("./shapes plugins '+cp first.so a.so' ./a.so '+cp other.so a.so' ./a.so", both, nullptr);
 }
 
-static void a_replaced_library_is_not_mistaken_for_its_successor(void **state UNUSED) {
+static void a_replaced_library_is_not_mistaken_for_its_successor(void **) {
     expect("./shapes plugins '+cp first.so b.so' ./b.so '!rm b.so; cp other.so b.so'",
-           "getppid leaf [f?][!t]*", NULL);
+           "getppid leaf [f?][!t]*", nullptr);
     expect("./shapes plugins '+cp first.so c.so' ./c.so '!rm c.so; mkfifo c.so \"c.so (deleted)\"'",
-           "getppid leaf [f?]*", NULL);
+           "getppid leaf [f?]*", nullptr);
 }
 
 static uint64_t next_random(uint64_t *state) {
@@ -330,7 +330,7 @@ static void unwind_garbage(struct session *session, const struct raw_stack *real
     }
 }
 
-static void garbage_stacks_end(void **state UNUSED) {
+static void garbage_stacks_end(void **) {
     expect("./shapes interrupted", "getppid *", unwind_garbage);
     expect("./musl callback", "getppid *", unwind_garbage);
 }
@@ -349,7 +349,7 @@ static struct image *map_built(const char *name) {
     return image_map(fd);
 }
 
-static void damaged_files_are_survived(void **state UNUSED) {
+static void damaged_files_are_survived(void **) {
     static const char *const targets[][2] = {
         {"shapes", ".eh_frame"},   {"shapes", ".debug_info"},    {"shapes", ".debug_abbrev"},
         {"shapes", ".debug_line"}, {"shapes", ".symtab"},        {"shapes", ".shstrtab"},
@@ -371,7 +371,7 @@ static void damaged_files_are_survived(void **state UNUSED) {
     }
 }
 
-static void a_file_may_be_truncated_while_it_is_open(void **state UNUSED) {
+static void a_file_may_be_truncated_while_it_is_open(void **) {
     shell("cp \"$BUILT/shapes\" \"$BUILT/shrinking\"");
     struct object object = {.path = xstrdup("/shrinking")};
     object_open(&object, map_built("shrinking"));
@@ -381,7 +381,7 @@ static void a_file_may_be_truncated_while_it_is_open(void **state UNUSED) {
     object_destroy(&object);
 }
 
-static int build_programs(void **state UNUSED) {
+static int build_programs(void **) {
     assert_non_null(mkdtemp(folder));
     setenv("BUILT", folder, 1);
     shell("set -e; build() { scripts/build-program tests/programs/stack_$1 $BUILT/$2; }\n"
@@ -392,7 +392,7 @@ static int build_programs(void **state UNUSED) {
     return 0;
 }
 
-static int remove_programs(void **state UNUSED) {
+static int remove_programs(void **) {
     shell("rm -r \"$BUILT\"");
     return 0;
 }

@@ -18,14 +18,14 @@ static int compare_values(const void *left, const void *right) {
 }
 
 // The sizes lie on both sides of each change of representation.
-static void merged_percentiles_are_near_the_exact_ones(UNUSED void **state) {
+static void merged_percentiles_are_near_the_exact_ones(void **) {
     static const size_t sizes[] = {0, 1, 8, 9, 100, 1024, 1025, 3000};
     static uint64_t values[6000];
     srandom(1);
     for (size_t pair = 1; pair < COUNT_OF(sizes) * COUNT_OF(sizes); pair++) {
         size_t first = sizes[pair / COUNT_OF(sizes)];
         size_t count = first + sizes[pair % COUNT_OF(sizes)];
-        struct histogram parts[2] = {0};
+        struct histogram parts[2] = {};
         for (size_t i = 0; i < count; i++) {
             values[i] = ((uint64_t)random() << 12) >> random() % 44;
             histogram_add(&parts[i >= first], values[i]);
@@ -42,8 +42,8 @@ static void merged_percentiles_are_near_the_exact_ones(UNUSED void **state) {
     }
 }
 
-static void interned_texts_keep_their_ids(UNUSED void **state) {
-    struct interner interner = {0};
+static void interned_texts_keep_their_ids(void **) {
+    struct interner interner = {};
     for (unsigned pass = 0; pass < 2; pass++)
         for (uint32_t id = 0; id < 50000; id++) {
             struct figure text = format_figure("/tree/%u", id);
@@ -53,7 +53,7 @@ static void interned_texts_keep_their_ids(UNUSED void **state) {
     interner_free(&interner);
 }
 
-static void figures_keep_three_digits(UNUSED void **state) {
+static void figures_keep_three_digits(void **) {
     assert_string_equal(format_time(999).text, "999ns");
     assert_string_equal(format_time(9996).text, "10.0us");
     assert_string_equal(format_time(999600).text, "1.00ms");
@@ -63,7 +63,7 @@ static void figures_keep_three_digits(UNUSED void **state) {
     assert_string_equal(format_count(UINT64_MAX).text, "18,446,744,073,709,551,615");
 }
 
-static void stored_names_lose_only_what_changes_by_itself(UNUSED void **state) {
+static void stored_names_lose_only_what_changes_by_itself(void **) {
     static const char *const cases[][2] = {
         {"pipe:[71]", "pipe:[*]"},
         {"TCP:[10.0.0.1:40112->10.0.0.2:5432]", "TCP:[10.0.0.1:*->10.0.0.2:5432]"},
@@ -81,7 +81,7 @@ static void stored_names_lose_only_what_changes_by_itself(UNUSED void **state) {
     stored_free(&stored);
 }
 
-static void stored_rows_sort_by_every_key_and_by_average(UNUSED void **state) {
+static void stored_rows_sort_by_every_key_and_by_average(void **) {
     struct stored stored = {.grouping = {{GROUP_SYSCALL, GROUP_FILE}, 2}};
     *stored_row_named(&stored, (const char *[]){"read", "/b"}) =
         (struct stored_row){{[QUANTITY_CALLS] = {.mean = 100}, [QUANTITY_SECONDS] = {.mean = 5}}};
@@ -95,21 +95,21 @@ static void stored_rows_sort_by_every_key_and_by_average(UNUSED void **state) {
     stored_free(&stored);
 }
 
-static void ranks_fall_and_ties_keep_their_order(UNUSED void **state) {
+static void ranks_fall_and_ties_keep_their_order(void **) {
     static const uint64_t scores[] = {7, 256, 0, UINT64_MAX, 7, 255};
     static const uint32_t expected[] = {3, 1, 5, 0, 4, 2};
     AUTO_FREE uint32_t *order = rank_by_score(scores, COUNT_OF(scores));
     assert_memory_equal(order, expected, sizeof expected);
 }
 
-static void a_site_names_its_function_once(UNUSED void **state) {
+static void a_site_names_its_function_once(void **) {
     static const char *const cases[][3] = {
         {"main.c:12", "main", "main.c:12 in main"},
         {"main (app+0x12)", "main", "main (app+0x12)"},
         {"[libc.so.6]", "[libc.so.6]", "[libc.so.6]"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        AUTO_BUFFER struct buffer text = {0};
+        AUTO_BUFFER struct buffer text = {};
         append_site(&text, cases[i][0], cases[i][1]);
         assert_string_equal(buffer_text(&text), cases[i][2]);
     }
@@ -122,16 +122,16 @@ static bool is_skipped(const char *function, const char *file) {
     return stack_caller(&(struct stack){.depth = 1, .locations = locations}).frame == &frames[1];
 }
 
-static void only_the_standard_library_is_skipped(UNUSED void **state) {
-    assert_true(is_skipped("<std::fs::File as std::io::Read>::read", NULL));
+static void only_the_standard_library_is_skipped(void **) {
+    assert_true(is_skipped("<std::fs::File as std::io::Read>::read", nullptr));
     assert_true(is_skipped("next<File>", "/rustc/1a2b/library/std/src/io/mod.rs"));
     assert_true(is_skipped("read", "/usr/include/x86_64-linux-gnu/bits/unistd.h"));
-    assert_true(is_skipped("__stdio_read", NULL));
+    assert_true(is_skipped("__stdio_read", nullptr));
     assert_true(is_skipped("internal/poll.(*FD).Read", "/go/src/internal/poll/fd_unix.go"));
     assert_false(is_skipped("<std::fs::File as app::Parse>::parse", "src/main.rs"));
     assert_false(is_skipped("core::Engine::load()", "engine.cpp"));
     assert_false(is_skipped("osm/tiles.Load", "/src/osm/tiles/load.go"));
-    assert_false(is_skipped("read_header", NULL));
+    assert_false(is_skipped("read_header", nullptr));
     assert_false(is_skipped("_helper", "app.c"));
 }
 
@@ -146,5 +146,5 @@ int main(void) {
         cmocka_unit_test(a_site_names_its_function_once),
         cmocka_unit_test(only_the_standard_library_is_skipped),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

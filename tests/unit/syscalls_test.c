@@ -24,8 +24,7 @@
 
 static struct buffer snapshots[PHASE_COUNT], text;
 
-static size_t read_self(UNUSED const struct live_memory *memory, uint64_t address, void *into,
-                        size_t size) {
+static size_t read_self(const struct live_memory *, uint64_t address, void *into, size_t size) {
     struct iovec remote = {.iov_len = size};
     memcpy((void *)&remote.iov_base, &address, sizeof address);
     ssize_t got = process_vm_readv(getpid(), &(struct iovec){into, size}, 1, &remote, 1, 0);
@@ -52,8 +51,8 @@ static void expect(struct call call, struct text_style style, const char *line) 
     assert_string_equal(buffer_text(&text), line);
 }
 
-static void calls_read_as_in_strace(UNUSED void **state) {
-    struct text_style plain = {0};
+static void calls_read_as_in_strace(void **) {
+    struct text_style plain = {};
     expect(CALL(read, 9, 3, AT("\0001\1\t\"\xc3xyz"), 99), plain,
            "read(3~, \"\\0001\\1\\t\\\"\\303xy\"..., 99) = 9");
     expect(CALL(read, -ERESTARTSYS, 3, 8, 1), plain,
@@ -77,7 +76,7 @@ static void calls_read_as_in_strace(UNUSED void **state) {
     expect(call, plain, "pwrite64(3, NULL, 0, 4294967297~) = 0");
 }
 
-static void styles_apply(UNUSED void **state) {
+static void styles_apply(void **) {
     struct call call = CALL(openat, 3, AT_FDCWD, AT("a\1"), O_WRONLY | O_CREAT, 0644);
     expect(call, (struct text_style){.constants = CONSTANTS_RAW, .hex = HEX_NON_ASCII_STRINGS},
            "openat(-100, \"\\x61\\x01\", 0x41, 0644~) = 3");
@@ -90,22 +89,22 @@ static void styles_apply(UNUSED void **state) {
            "3</a\\76>(deleted)");
 }
 
-static void check_table_is_static(UNUSED struct emitter *emitter, const struct value *value) {
+static void check_table_is_static(struct emitter *, const struct value *value) {
     extern const char end;
     if (value->kind == VALUE_FLAGS)
         assert_true(AT(value->flags) < AT(&end));
 }
 
 // Text remembers how it spelled flags by the address of their table.
-static void flag_tables_are_static(UNUSED void **state) {
+static void flag_tables_are_static(void **) {
     for (enum syscall_id id = 0; id < SYSCALL_ID_COUNT; id++) {
         struct call call = {.syscall = syscall_by_id(id), .args = {256, 256, 256, 256, 256, 256}};
-        decode_all_arguments(&call, (struct decode_options){0},
+        decode_all_arguments(&call, (struct decode_options){},
                              &(struct emitter){check_table_is_static});
     }
 }
 
-static void paths_resolve(UNUSED void **state) {
+static void paths_resolve(void **) {
     struct call call = captured(CALL(renameat, 0, 3, AT("../../../b/./c//"), 4, AT("x/../../y")));
     struct descriptor directory = {3, &(struct file){.path = "/usr/lib"}};
     call.descriptors[PHASE_ENTRY] = (struct descriptor_list){&directory, 1};
@@ -124,7 +123,7 @@ static bool selects(const char *list, enum abi abi, enum syscall_id id) {
     return syscall_set_has(&set, abi, (uint64_t)syscall_number(abi, id));
 }
 
-static void sets_parse(UNUSED void **state) {
+static void sets_parse(void **) {
     assert_true(selects("%file", ABI_64, SYSCALL_openat));
     assert_false(selects("!file,?nothing", ABI_64, SYSCALL_openat));
     assert_true(selects("!read", ABI_64, SYSCALL_UNKNOWN));
@@ -138,7 +137,7 @@ static void sets_parse(UNUSED void **state) {
     assert_string_equal(error.message, "invalid system call 'opneat'; did you mean 'openat'?");
 }
 
-static void names_parse(UNUSED void **state) {
+static void names_parse(void **) {
     int number = 0;
     struct error error;
     assert_true(errno_parse("enospc", &number, &error) && number == ENOSPC);
@@ -146,7 +145,7 @@ static void names_parse(UNUSED void **state) {
     assert_false(errno_parse("ENOSPACE", &number, &error));
     assert_string_equal(error.message, "invalid error 'ENOSPACE'; did you mean 'ENOSPC'?");
     assert_true(signal_parse("rt_2", &number, &error) && number == 34);
-    assert_null(nearest_name("zebra", (const char *[]){NULL, "read"}, 2));
+    assert_null(nearest_name("zebra", (const char *[]){nullptr, "read"}, 2));
 }
 
 int main(void) {
@@ -156,5 +155,5 @@ int main(void) {
                                        cmocka_unit_test(paths_resolve),
                                        cmocka_unit_test(sets_parse),
                                        cmocka_unit_test(names_parse)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

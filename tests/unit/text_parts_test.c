@@ -11,10 +11,10 @@
 
 #include <cmocka.h>
 
-static void clock_follows_the_zone_across_midnight(UNUSED void **state) {
+static void clock_follows_the_zone_across_midnight(void **) {
     const struct run run = {.realtime_offset = 86400 * NS_PER_S, .utc_offset = -3600};
     struct wall_clock clock = {.format = CLOCK_FORMAT_TIME, .precision = PRECISION_MS};
-    AUTO_BUFFER struct buffer out = {0};
+    AUTO_BUFFER struct buffer out = {};
     static const uint64_t milliseconds[] = {3599001, 3599999, 3600000, 3599500};
     for (size_t i = 0; i < COUNT_OF(milliseconds); i++) {
         text_append_clock(&out, &clock, &run, milliseconds[i] * NS_PER_MS);
@@ -23,8 +23,8 @@ static void clock_follows_the_zone_across_midnight(UNUSED void **state) {
     assert_string_equal(buffer_text(&out), "23:59:59.001 23:59:59.999 00:00:00.000 23:59:59.500 ");
 }
 
-static void numbers_outgrow_their_width(UNUSED void **state) {
-    AUTO_BUFFER struct buffer out = {0};
+static void numbers_outgrow_their_width(void **) {
+    AUTO_BUFFER struct buffer out = {};
     text_append_aligned(&out, UINT64_MAX, 4);
     text_append_seconds(&out, 10 * NS_PER_S + 7, 4, PRECISION_NS);
     assert_string_equal(buffer_text(&out), "18446744073709551615  10.000000007");
@@ -38,7 +38,7 @@ static void check_decimal(uint64_t number, unsigned least) {
     assert_string_equal(ours, expected);
 }
 
-static void decimals_equal_those_of_printf(UNUSED void **state) {
+static void decimals_equal_those_of_printf(void **) {
     for (uint64_t number = 0; number < 10000; number++)
         check_decimal(number * 10001, 0);
     for (unsigned least = 0; least <= DIGITS_ROOM; least++) {
@@ -51,7 +51,7 @@ static void decimals_equal_those_of_printf(UNUSED void **state) {
 }
 
 // Strings go a block at a time, so this puts runs of each kind of byte across every boundary.
-static void escapes_do_not_depend_on_position(UNUSED void **state) {
+static void escapes_do_not_depend_on_position(void **) {
     static const struct {
         char byte;
         const char *text, *before_digit, *json;
@@ -73,7 +73,7 @@ static void escapes_do_not_depend_on_position(UNUSED void **state) {
             chosen[i] = repeats ? chosen[i - 1] : (size_t)nrand48(seed) % COUNT_OF(kinds);
             bytes[i] = kinds[chosen[i]].byte;
         }
-        AUTO_BUFFER struct buffer expected = {0};
+        AUTO_BUFFER struct buffer expected = {};
         for (size_t i = 0; i < length; i++)
             buffer_append_text(&expected, i + 1 < length && bytes[i + 1] == '7'
                                               ? kinds[chosen[i]].before_digit
@@ -83,21 +83,21 @@ static void escapes_do_not_depend_on_position(UNUSED void **state) {
             buffer_append_text(&expected, kinds[chosen[i]].json);
         buffer_append_char(&expected, '"');
 
-        AUTO_BUFFER struct buffer out = {0};
+        AUTO_BUFFER struct buffer out = {};
         text_append_escaped(&out, bytes, length, HEX_NEVER, true);
-        json_bytes(&(struct json_writer){.out = &out}, NULL, bytes, length);
+        json_bytes(&(struct json_writer){.out = &out}, nullptr, bytes, length);
         assert_string_equal(buffer_text(&out), buffer_text(&expected));
     }
 }
 
-static void stacks_show_inlining_and_keep_names_harmless(UNUSED void **state) {
-    const struct source_frame frames[] = {{"inner", "a.h", 3}, {"outer", "a\n.c", 9}, {0}};
+static void stacks_show_inlining_and_keep_names_harmless(void **) {
+    const struct source_frame frames[] = {{"inner", "a.h", 3}, {"outer", "a\n.c", 9}, {}};
     const struct location named = {0, "/bin/\033[2J", 0x1234, 0x12, 2, frames};
     const struct location bare = {.offset = 0x7000, .frame_count = 1, .frames = &frames[2]};
     const struct stack stack = {5, 2, true, (const struct location *[]){&named, &bare}};
-    struct stack_texts texts = {0};
+    struct stack_texts texts = {};
     for (int use = 0; use < 2; use++) {
-        AUTO_BUFFER struct buffer out = {0};
+        AUTO_BUFFER struct buffer out = {};
         text_append_stack(&out, &texts, &stack);
         assert_string_equal(buffer_text(&out),
                             " > /bin/\\33[2J(inner) [0x1234] at a.h:3 (inlined)\n"
@@ -116,5 +116,5 @@ int main(void) {
         cmocka_unit_test(escapes_do_not_depend_on_position),
         cmocka_unit_test(stacks_show_inlining_and_keep_names_harmless),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

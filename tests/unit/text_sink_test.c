@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-static const struct run run = {0};
+static const struct run run = {};
 static const struct task first = {.tid = 7, .pid = 7};
 static const struct task second = {.tid = 123456, .pid = 123456, .creator = 7, .slot = 1};
 
@@ -65,9 +65,9 @@ static void overlap(const struct recording *recording) {
     send_close(recording, &first, CALL_RETURNED, true);
 }
 
-static void a_message_waits_for_the_open_line(UNUSED void **state) {
-    static const struct text_options options = {0};
-    static const struct selection everything = {0};
+static void a_message_waits_for_the_open_line(void **) {
+    static const struct text_options options = {};
+    static const struct selection everything = {};
     struct recording recording = start(&options, &everything);
     overlap(&recording);
     expect_ending(&recording, "close(0 <unfinished ...>\n"
@@ -76,7 +76,7 @@ static void a_message_waits_for_the_open_line(UNUSED void **state) {
                               "[pid     7] <... close resumed>) = 0\n");
 }
 
-static void choosing_by_outcome_keeps_lines_whole(UNUSED void **state) {
+static void choosing_by_outcome_keeps_lines_whole(void **) {
     static const struct text_options options = {.pids = PID_ALWAYS};
     static const struct selection successes = {.hidden_statuses = STATUS_FAILED};
     struct recording recording = start(&options, &successes);
@@ -84,9 +84,9 @@ static void choosing_by_outcome_keeps_lines_whole(UNUSED void **state) {
     expect_ending(&recording, "attached\n123456 close(1) = 0\n7     close(0) = 0\n");
 }
 
-static void the_column_survives_flushes(UNUSED void **state) {
+static void the_column_survives_flushes(void **) {
     static const struct text_options options = {.result_column = 12};
-    static const struct selection everything = {0};
+    static const struct selection everything = {};
     struct recording recording = start(&options, &everything);
     for (int i = 0; i < 10000; i++)
         send_close(&recording, &first, CALL_RETURNED, false);
@@ -103,5 +103,5 @@ int main(void) {
         cmocka_unit_test(choosing_by_outcome_keeps_lines_whole),
         cmocka_unit_test(the_column_survives_flushes),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

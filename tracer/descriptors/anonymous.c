@@ -15,8 +15,8 @@
 static bool read_field(const char *info, const char *name, int base, uint64_t *value) {
     const char *field = strstr(info, name);
     if (field)
-        *value = strtoull(field + strlen(name), NULL, base);
-    return field != NULL;
+        *value = strtoull(field + strlen(name), nullptr, base);
+    return field != nullptr;
 }
 
 static void append_eventfd(const char *info, struct buffer *into) {

@@ -114,7 +114,7 @@ static const struct file *find_file(const struct step *step, int fd) {
         return handle->file;
     }
     if (fd < 0 || look_would_mislead(step->call, fd))
-        return NULL;
+        return nullptr;
     const struct file *file = look(step, fd);
     descriptors_install(step->descriptors, fd, file);
     handle = table_get(step->descriptors->table, fd);
@@ -177,8 +177,7 @@ static void close_range_of(const struct step *step) {
                 (uint32_t)step->call->args[1]);
 }
 
-__attribute__((noinline)) static void enter_any(struct descriptors *descriptors,
-                                                struct call *call) {
+static NEVER_INLINE void enter_any(struct descriptors *descriptors, struct call *call) {
     if (!descriptors->store->detail.files)
         return;
     struct step step = {descriptors, &descriptors->store->handles, call, .phase = PHASE_ENTRY};
@@ -186,7 +185,7 @@ __attribute__((noinline)) static void enter_any(struct descriptors *descriptors,
     // Another thread may get the number before this call returns. If it fails after all, the
     // descriptor is found again on its next use.
     if (call->syscall->id == SYSCALL_close)
-        descriptors_install(descriptors, (int)call->args[0], NULL);
+        descriptors_install(descriptors, (int)call->args[0], nullptr);
     else if (call->syscall->id == SYSCALL_close_range && (uint32_t)call->args[2] == 0)
         close_range_of(&step);
 }
@@ -210,7 +209,7 @@ static void duplicate(struct step *step) {
     int fd = (int)step->call->result;
     // An untraced process may have renamed the file.
     const struct file *file =
-        step->evidence.stopped && *handle->file->path == '/' ? look(step, fd) : NULL;
+        step->evidence.stopped && *handle->file->path == '/' ? look(step, fd) : nullptr;
     if (file)
         handle_set_file(step->handles, handle, file);
     table_put(step->descriptors->table, step->handles, fd, handle_share(handle));
@@ -306,7 +305,7 @@ static void follow_count(const struct step *step, int fd, struct handle *handle)
         memory.size < sizeof(struct snapshot_piece) + sizeof amount)
         return;
     memcpy(&amount, memory.bytes + sizeof(struct snapshot_piece), sizeof amount);
-    AUTO_BUFFER struct buffer endpoint = {0};
+    AUTO_BUFFER struct buffer endpoint = {};
     endpoint_after_transfer(handle->file, written, amount, &endpoint);
     struct file file = *handle->file;
     file.endpoint = buffer_text(&endpoint);
@@ -314,7 +313,7 @@ static void follow_count(const struct step *step, int fd, struct handle *handle)
 }
 
 static void follow_addresses(const struct step *step, int fd, struct handle *handle) {
-    const struct file *file = step->evidence.facts ? recorded_file(step) : NULL;
+    const struct file *file = step->evidence.facts ? recorded_file(step) : nullptr;
     if (file)
         handle_set_file(step->handles, handle, file);
     else
@@ -362,15 +361,15 @@ static void withdraw_guesses(struct descriptors *descriptors, struct call *call)
     for (size_t i = 0; i < call->descriptors[PHASE_ENTRY].count; i++) {
         const struct handle *handle = handle_of(descriptors, items[i].fd);
         if (handle && handle->guessed)
-            descriptors_install(descriptors, items[i].fd, NULL);
+            descriptors_install(descriptors, items[i].fd, nullptr);
         else
             items[kept++] = items[i];
     }
     call->descriptors[PHASE_ENTRY].count = kept;
 }
 
-__attribute__((noinline)) static void exit_any(struct descriptors *descriptors, struct call *call,
-                                               struct exit_evidence evidence) {
+static NEVER_INLINE void exit_any(struct descriptors *descriptors, struct call *call,
+                                  struct exit_evidence evidence) {
     if (!descriptors->store->detail.files || call->outcome != CALL_RETURNED)
         return;
     struct step step = {descriptors, &descriptors->store->handles, call, PHASE_EXIT,
@@ -390,7 +389,7 @@ __attribute__((noinline)) static void exit_any(struct descriptors *descriptors, 
 
 void descriptors_exit(struct descriptors *descriptors, struct call *call,
                       struct exit_evidence evidence) {
-    call->descriptors[PHASE_EXIT] = (struct descriptor_list){0};
+    call->descriptors[PHASE_EXIT] = (struct descriptor_list){};
     if (!only_uses_first_argument(call) || call->result == -EBADF ||
         descriptors->store->detail.endpoints)
         exit_any(descriptors, call, evidence);

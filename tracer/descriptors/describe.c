@@ -58,7 +58,7 @@ static bool read_link(const char *path, char link[PATH_MAX], struct file *file) 
     if (length <= 0)
         return false;
     // The file's server may be one of the stopped tasks, so it must not be asked.
-    struct statx status = {0};
+    struct statx status = {};
     statx(AT_FDCWD, path, AT_STATX_DONT_SYNC, STATX_TYPE, &status);
     *file = file_of(link, (size_t)length, status.stx_mode,
                     makedev(status.stx_rdev_major, status.stx_rdev_minor));
@@ -72,8 +72,8 @@ const struct file *describe_live(struct files *files, struct live_descriptor des
     struct file file;
     snprintf(path, sizeof path, "/proc/%d/fd/%d", descriptor.tid, descriptor.fd);
     if (!read_link(path, link, &file))
-        return NULL;
-    struct buffer endpoint = {0};
+        return nullptr;
+    struct buffer endpoint = {};
     if (endpoints && file.kind == FILE_SOCKET && link[0] != '/')
         endpoint_of_socket(descriptor, link, &endpoint);
     else if (endpoints && file.kind == FILE_OTHER)
@@ -86,7 +86,7 @@ const struct file *describe_directory(struct files *files, pid_t tid, const char
     char link[PATH_MAX];
     struct file file;
     snprintf(path, sizeof path, "/proc/%d/%s", tid, name);
-    return read_link(path, link, &file) ? files_intern(files, &file) : NULL;
+    return read_link(path, link, &file) ? files_intern(files, &file) : nullptr;
 }
 
 const struct file *describe_recorded(struct files *files, const struct descriptor_facts *facts,
@@ -96,8 +96,8 @@ const struct file *describe_recorded(struct files *files, const struct descripto
     memcpy(link, facts + 1, length);
     struct file file = file_of(link, length, facts->mode, facts->device);
     if (link[0] == '\0')
-        return NULL;
-    struct buffer endpoint = {0};
+        return nullptr;
+    struct buffer endpoint = {};
     if (endpoints && file.kind == FILE_SOCKET)
         endpoint_from_facts(facts, link, &endpoint);
     return intern(files, &file, &endpoint);

@@ -4,7 +4,7 @@
 #include "tracer/descriptors/endpoints.h"
 #include "tracer/descriptors/files.h"
 
-// These return NULL if it is not open, or out of our reach.
+// These return null if it is not open, or out of our reach.
 const struct file *describe_live(struct files *files, struct live_descriptor descriptor,
                                  bool endpoints);
 // `name` is "cwd" or "root".

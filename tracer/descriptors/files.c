@@ -60,9 +60,9 @@ static void grow_table(struct files *files) {
 
 static struct stored_file *allocate(struct files *files, size_t text_size) {
     size_t size =
-        roundup(offsetof(struct stored_file, text) + text_size, _Alignof(struct stored_file));
+        roundup(offsetof(struct stored_file, text) + text_size, alignof(struct stored_file));
     if (!files->block || files->block_used + size > BLOCK_SIZE) {
-        struct file_block *block = xreallocarray(NULL, 1, sizeof *block + MAX(size, BLOCK_SIZE));
+        struct file_block *block = xreallocarray(nullptr, 1, sizeof *block + MAX(size, BLOCK_SIZE));
         block->previous = files->block;
         files->block = block;
         files->block_used = 0;

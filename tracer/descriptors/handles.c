@@ -22,8 +22,8 @@ static void count_names(struct handles *handles, const char *path, int change) {
 
 struct handle *handle_new(struct handles *handles, const struct file *file) {
     if (!file)
-        return NULL;
-    struct handle *handle = xreallocarray(NULL, 1, sizeof *handle);
+        return nullptr;
+    struct handle *handle = xreallocarray(nullptr, 1, sizeof *handle);
     *handle = (struct handle){.file = file, .references = 1};
     DL_PREPEND(handles->fresh, handle);
     return handle;
@@ -64,7 +64,7 @@ static void index_fresh(struct handles *handles) {
         handle->indexed = true;
     }
     DL_CONCAT(handles->indexed, handles->fresh);
-    handles->fresh = NULL;
+    handles->fresh = nullptr;
 }
 
 struct last_name {
@@ -87,12 +87,12 @@ static bool may_be_in_use(struct handles *handles, struct given_path path) {
     return *name_count(handles, name.text, name.length) > 0;
 }
 
-// What follows `place` in the file's path; NULL unless the file is at or below it.
+// What follows `place` in the file's path; null unless the file is at or below it.
 static const char *path_below(const struct file *file, const struct buffer *place) {
     if (strncmp(file->path, place->data, place->length) != 0)
-        return NULL;
+        return nullptr;
     const char *rest = file->path + place->length;
-    return *rest == '/' || (*rest == '\0' && !file->deleted) ? rest : NULL;
+    return *rest == '/' || (*rest == '\0' && !file->deleted) ? rest : nullptr;
 }
 
 static bool is_in_use(const struct handles *handles, const struct buffer *place) {
@@ -119,7 +119,7 @@ static void resolve(const struct handles *handles, struct given_path path, struc
     }
     const char *directory = buffer_text(into);
     if (into->length > start_length && !is_in_use(handles, into)) {
-        AUTO_FREE char *real = realpath(directory, NULL);
+        AUTO_FREE char *real = realpath(directory, nullptr);
         if (real) {
             into->length = 0;
             buffer_append_text(into, real[1] ? real : "");
@@ -149,7 +149,7 @@ static void move(struct handles *handles, struct handle *handle, struct buffer *
 void handles_unlink(struct handles *handles, struct given_path path) {
     if (!may_be_in_use(handles, path))
         return;
-    AUTO_BUFFER struct buffer place = {0};
+    AUTO_BUFFER struct buffer place = {};
     resolve(handles, path, &place);
     struct handle *handle;
     DL_FOREACH(handles->indexed, handle)
@@ -161,8 +161,8 @@ void handles_rename(struct handles *handles, struct given_path from, struct give
                     bool exchange) {
     if (!may_be_in_use(handles, from) && !may_be_in_use(handles, to))
         return;
-    AUTO_BUFFER struct buffer old_place = {0};
-    AUTO_BUFFER struct buffer new_place = {0};
+    AUTO_BUFFER struct buffer old_place = {};
+    AUTO_BUFFER struct buffer new_place = {};
     resolve(handles, from, &old_place);
     resolve(handles, to, &new_place);
     struct handle *handle;

@@ -21,7 +21,7 @@ struct handles {
     uint32_t *name_counts; // by hash: how many parts of the indexed paths have it
 };
 
-// These three pass NULL through.
+// These three pass null through.
 struct handle *handle_new(struct handles *handles, const struct file *file);
 struct handle *handle_share(struct handle *handle);
 void handle_release(struct handles *handles, struct handle *handle);

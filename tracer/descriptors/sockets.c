@@ -19,7 +19,7 @@ enum { PIDFD_OF_THREAD = O_EXCL }; // Linux 6.9
 
 static uint64_t inode_in(const char *link) {
     const char *bracket = strchr(link, '[');
-    return bracket ? strtoull(bracket + 1, NULL, 10) : 0;
+    return bracket ? strtoull(bracket + 1, nullptr, 10) : 0;
 }
 
 union inet_address {
@@ -56,7 +56,7 @@ static const char *transport_name(int protocol) {
     case IPPROTO_ICMPV6:
         return "PING";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -70,7 +70,7 @@ void endpoint_from_facts(const struct descriptor_facts *facts, const char *link,
         return;
     // A raw socket gives its protocol as its port.
     uint16_t port = ntohs(local.v4.sin_port);
-    const char *name = port == facts->protocol ? NULL : transport_name(facts->protocol);
+    const char *name = port == facts->protocol ? nullptr : transport_name(facts->protocol);
     buffer_printf(into, "%s%s:[", name ? name : "RAW", local.family == AF_INET6 ? "v6" : "");
     if (!name || port == 0) {
         buffer_printf(into, "%" PRIu64, inode_in(link));
@@ -106,7 +106,7 @@ static void append_addresses(struct live_descriptor socket, const char *link, st
     if (task < 0)
         task = (int)syscall(SYS_pidfd_open, socket.pid, 0);
     AUTO_CLOSE int copy = (int)syscall(SYS_pidfd_getfd, task, socket.fd, 0);
-    struct descriptor_facts facts = {0};
+    struct descriptor_facts facts = {};
     socklen_t size = sizeof facts.local;
     socklen_t protocol_size = sizeof facts.protocol;
     if (getsockname(copy, (struct sockaddr *)facts.local, &size) != 0 || size > sizeof facts.peer ||
@@ -165,7 +165,7 @@ static void append_unix_details(uint32_t inode, struct buffer *into) {
                    (ssize_t)(sizeof reply - sizeof reply.attributes);
     if (left < 0 || reply.header.nlmsg_type != SOCK_DIAG_BY_FAMILY)
         return;
-    const struct rtattr *name = NULL;
+    const struct rtattr *name = nullptr;
     for (struct rtattr *attribute = (struct rtattr *)reply.attributes; RTA_OK(attribute, left);
          attribute = RTA_NEXT(attribute, left)) {
         const uint32_t *peer = RTA_DATA(attribute);
@@ -199,7 +199,7 @@ void endpoint_of_socket(struct live_descriptor socket, const char *link, struct 
 // What follows the inode, if the endpoint starts with it.
 static const char *after_inode(const struct file *file) {
     const char *bracket =
-        file->kind == FILE_SOCKET && file->endpoint ? strchr(file->endpoint, '[') : NULL;
+        file->kind == FILE_SOCKET && file->endpoint ? strchr(file->endpoint, '[') : nullptr;
     return bracket ? bracket + 1 + strspn(bracket + 1, "0123456789") : "";
 }
 

@@ -26,7 +26,7 @@ void table_put(struct table *table, struct handles *handles, int fd, struct hand
 
 void table_close(struct table *table, struct handles *handles, uint32_t first, uint32_t last) {
     for (uint32_t fd = first; fd <= last && fd < table->size; fd++)
-        table_put(table, handles, (int)fd, NULL);
+        table_put(table, handles, (int)fd, nullptr);
 }
 
 struct table *table_copy(const struct table *table) {
@@ -34,7 +34,7 @@ struct table *table_copy(const struct table *table) {
     copy->references = 1;
     for (uint32_t fd = table->size; fd-- > 0;)
         if (table->slots[fd])
-            table_put(copy, NULL, (int)fd, handle_share(table->slots[fd]));
+            table_put(copy, nullptr, (int)fd, handle_share(table->slots[fd]));
     return copy;
 }
 

@@ -9,9 +9,9 @@ struct table {
     uint32_t references;
 };
 
-// NULL if it is closed, or unknown.
+// Null if it is closed, or unknown.
 static inline struct handle *table_get(const struct table *table, int fd) {
-    return (uint32_t)fd < table->size ? table->slots[fd] : NULL;
+    return (uint32_t)fd < table->size ? table->slots[fd] : nullptr;
 }
 
 // Takes over the reference. A descriptor past the kernel's default limit stays unknown.

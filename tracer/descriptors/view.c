@@ -73,7 +73,7 @@ void descriptors_read_directories(struct descriptors *descriptors, pid_t tid) {
 }
 
 struct descriptors *descriptors_read(struct file_store *store, pid_t tid) {
-    struct table empty = {0};
+    struct table empty = {};
     struct descriptors *descriptors = descriptors_inherit(
         &(struct descriptors){.store = store, .table = &empty, .directories = &empty}, 0);
     if (!store->detail.files)
@@ -85,7 +85,7 @@ struct descriptors *descriptors_read(struct file_store *store, pid_t tid) {
         return descriptors;
     const struct task task = {.tid = tid, .pid = tid};
     for (const struct dirent *entry; (entry = readdir(directory));) {
-        int fd = (int)strtol(entry->d_name, NULL, 10);
+        int fd = (int)strtol(entry->d_name, nullptr, 10);
         if (entry->d_name[0] != '.')
             descriptors_install(descriptors, fd, descriptors_look(descriptors, &task, fd));
     }

@@ -29,7 +29,7 @@ struct descriptors {
 void descriptors_unshare(struct descriptors *descriptors, uint64_t clone_flags);
 void descriptors_read_directories(struct descriptors *descriptors, pid_t tid);
 
-// Replaces the descriptor; NULL makes it unknown.
+// Replaces the descriptor; null makes it unknown.
 void descriptors_install(struct descriptors *descriptors, int fd, const struct file *file);
 const struct file *descriptors_look(struct descriptors *descriptors, const struct task *task,
                                     int fd);

@@ -35,10 +35,10 @@ static struct arena *open_arena(pid_t tid, int64_t remote_fd) {
     AUTO_CLOSE int fd = proc_open(tid, name, O_RDWR);
     if (size < slot_offset(1) || fd < 0 || ftruncate(fd, (off_t)size) ||
         fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL))
-        return NULL;
-    char *memory = mmap(NULL, slot_offset(1), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+        return nullptr;
+    char *memory = mmap(nullptr, slot_offset(1), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (memory == MAP_FAILED)
-        return NULL;
+        return nullptr;
     struct arena *arena = NEW(struct arena);
     arena->memory = memory;
     arena->slot_limit = (size - slot_offset(0)) / sizeof(struct recorder_thread);

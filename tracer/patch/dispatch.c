@@ -46,26 +46,26 @@ void dispatch_replace_filter(struct thread *thread) {
 }
 
 // Only a call that kills or traps matters here. One that fails is dealt with where it is made.
-static _Noreturn void rehearse(void) {
+[[noreturn]] static void rehearse(void) {
     prctl(PR_SET_DUMPABLE, 0);
     char text[8];
     struct stat status;
     int fd = memfd_create("trapline", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    void *code = mmap(NULL, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *code = mmap(nullptr, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     madvise(code, 1, MADV_DONTFORK);
     madvise(code, 1, MADV_DONTDUMP);
     syscall(SYS_mremap, code, 1, 1, 0);
     syscall(SYS_getpid);
     syscall(SYS_fstat, fd, &status);
     syscall(SYS_readlink, "/", text, sizeof text);
-    syscall(SYS_rt_sigprocmask, -1, text, NULL, sizeof text);
+    syscall(SYS_rt_sigprocmask, -1, text, nullptr, sizeof text);
     close(fd);
     _exit(EXIT_SUCCESS);
 }
 
-static _Noreturn void rehearse_endpoints(void) {
-    syscall(SYS_getsockname, -1, NULL, NULL);
-    syscall(SYS_getsockopt, -1, SOL_SOCKET, SO_PROTOCOL, NULL, NULL);
+[[noreturn]] static void rehearse_endpoints(void) {
+    syscall(SYS_getsockname, -1, nullptr, nullptr);
+    syscall(SYS_getsockopt, -1, SOL_SOCKET, SO_PROTOCOL, nullptr, nullptr);
     rehearse();
 }
 

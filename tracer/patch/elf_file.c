@@ -47,7 +47,7 @@ static const Elf64_Phdr *segment_holding(const struct elf_file *file, uint64_t a
             lies_within(address, size, segment->p_vaddr, segment->p_filesz))
             return segment;
     }
-    return NULL;
+    return nullptr;
 }
 
 uint64_t elf_file_offset(const struct elf_file *file, uint64_t address) {
@@ -59,14 +59,14 @@ const Elf64_Phdr *elf_file_segment(const struct elf_file *file, uint32_t type) {
     for (size_t i = 0; i < file->header.e_phnum; i++)
         if (file->segments[i].p_type == type)
             return &file->segments[i];
-    return NULL;
+    return nullptr;
 }
 
 const Elf64_Shdr *elf_file_section(struct elf_file *file, const char *name) {
     char found[32];
     size_t size = strlen(name) + 1;
     if (file->header.e_shstrndx >= file->section_count || size > sizeof found)
-        return NULL;
+        return nullptr;
     uint64_t names = file->sections[file->header.e_shstrndx].sh_offset;
     for (size_t i = 0; i < file->section_count; i++) {
         const Elf64_Shdr *section = &file->sections[i];
@@ -75,14 +75,14 @@ const Elf64_Shdr *elf_file_section(struct elf_file *file, const char *name) {
             memcmp(found, name, size) == 0)
             return section;
     }
-    return NULL;
+    return nullptr;
 }
 
 const struct code_range *elf_file_code_at(const struct elf_file *file, uint64_t address) {
     for (size_t i = 0; i < file->code_count; i++)
         if (address - file->code[i].address < file->code[i].size)
             return &file->code[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool may_relocate_code(struct elf_file *file) {
@@ -133,7 +133,7 @@ bool elf_file_open(struct elf_file *file, int fd, uint16_t machine) {
     if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
     file->size = (uint64_t)status.st_size;
-    file->cache = xreallocarray(NULL, BLOCK_COUNT, sizeof *file->cache);
+    file->cache = xreallocarray(nullptr, BLOCK_COUNT, sizeof *file->cache);
     for (size_t i = 0; i < BLOCK_COUNT; i++)
         file->cache[i].offset = UINT64_MAX;
 

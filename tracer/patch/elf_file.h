@@ -38,7 +38,7 @@ bool elf_file_read(struct elf_file *file, uint64_t offset, void *into, size_t si
 // UINT64_MAX, where no read succeeds, if nothing is loaded at the address.
 uint64_t elf_file_offset(const struct elf_file *file, uint64_t address);
 
-// These return NULL if there is none.
+// These return null if there is none.
 const Elf64_Phdr *elf_file_segment(const struct elf_file *file, uint32_t type);
 const Elf64_Shdr *elf_file_section(struct elf_file *file, const char *name);
 const struct code_range *elf_file_code_at(const struct elf_file *file, uint64_t address);

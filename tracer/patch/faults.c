@@ -8,7 +8,7 @@
 
 static bool is_ignored(int number) {
     struct sigaction action;
-    sigaction(number, NULL, &action);
+    sigaction(number, nullptr, &action);
     return action.sa_handler == SIG_IGN;
 }
 

@@ -13,7 +13,7 @@ struct code_file *code_file_of_mapping(struct fast_path *fast, pid_t tid,
                      !mapping->writable && !mapping->shared;
     *fd = patchable ? mapping_open(tid, mapping) : -1;
     struct stat status;
-    return *fd >= 0 && fstat(*fd, &status) == 0 ? code_file_get(fast, &status) : NULL;
+    return *fd >= 0 && fstat(*fd, &status) == 0 ? code_file_get(fast, &status) : nullptr;
 }
 
 struct code_file *code_file_get(struct fast_path *fast, const struct stat *status) {
@@ -32,7 +32,7 @@ static struct code_page *find_page(const struct code_file *file, uint64_t offset
     for (size_t i = 0; i < file->page_count; i++)
         if (file->pages[i].offset == page_of(offset))
             return &file->pages[i];
-    return NULL;
+    return nullptr;
 }
 
 bool code_file_knows(const struct code_file *file, uint64_t offset) {
@@ -50,7 +50,7 @@ static void analyse_up_to(struct code_file *file, int fd, uint64_t end) {
     struct patch_sites all = patch_find_sites(fd, file->known_below, end);
     for (size_t i = 0; i < all.count;) {
         uint64_t offset = page_of(all.items[i].call_offset);
-        struct patch_sites sites = {0};
+        struct patch_sites sites = {};
         for (; i < all.count && page_of(all.items[i].call_offset) == offset; i++)
             APPEND(sites.items, sites.count, all.items[i]);
         if (find_page(file, offset))

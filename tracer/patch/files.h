@@ -25,12 +25,12 @@ struct code_file {
 };
 
 struct code_file *code_file_get(struct fast_path *fast, const struct stat *status);
-// NULL if the mapping cannot be patched. Opens `fd`, or sets it to -1.
+// Null if the mapping cannot be patched. Opens `fd`, or sets it to -1.
 struct code_file *code_file_of_mapping(struct fast_path *fast, pid_t tid,
                                        const struct mapping *mapping, int *fd);
 bool code_file_knows(const struct code_file *file, uint64_t offset);
 
-#define WHOLE_FILE UINT64_MAX
+constexpr uint64_t WHOLE_FILE = UINT64_MAX;
 // Analyses the page that holds `offset`, or the WHOLE_FILE. `fd` must be this version of the file.
 void code_file_analyse(struct code_file *file, int fd, uint64_t offset);
 

@@ -135,7 +135,7 @@ static bool search_unwind_index(struct search *search) {
         struct function *function = search->open[i];
         struct {
             int32_t start, entry;
-        } row, below = {0};
+        } row, below = {};
         for (size_t low = 0, high = header.count; low < high;) {
             size_t middle = (low + high) / 2;
             if (!ELF_FILE_READ(file, index->p_offset + sizeof header + middle * sizeof row, row))
@@ -161,7 +161,7 @@ static bool search_unwind_index(struct search *search) {
 static void offer_unwind_entries(struct search *search) {
     // Static programs are often linked without the index.
     const Elf64_Shdr *section =
-        search_unwind_index(search) ? NULL : elf_file_section(search->file, ".eh_frame");
+        search_unwind_index(search) ? nullptr : elf_file_section(search->file, ".eh_frame");
     uint32_t length = 0;
     for (uint64_t at = 0; section && at < section->sh_size; at += sizeof length + length) {
         if (!ELF_FILE_READ(search->file, section->sh_offset + at, length) || length == 0)

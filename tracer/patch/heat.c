@@ -26,7 +26,7 @@ static bool is_alone(const struct thread *thread) {
         return true;
     if (thread->space->users > 2)
         return false;
-    const struct thread *creator = NULL;
+    const struct thread *creator = nullptr;
     HASH_FIND_INT(thread->tracer->threads, &thread->task.creator, creator);
     return creator && creator->space == thread->space && creator->stop.active &&
            creator->stop.clone_flags & CLONE_VFORK;
@@ -36,7 +36,7 @@ static struct region *find_region(const struct patches *patches, uint64_t addres
     for (size_t i = 0; i < patches->region_count; i++)
         if (address >= patches->regions[i].start && address < patches->regions[i].end)
             return &patches->regions[i];
-    return NULL;
+    return nullptr;
 }
 
 // Regions that it covers are gone. One that it only cuts into may still hold patches, so it stays.
@@ -90,7 +90,7 @@ static struct region *examine_address(struct thread *thread, uint64_t address) {
     struct mappings mappings;
     mappings_read(thread->task.tid, &mappings);
     const struct mapping *mapping = mappings_find(&mappings, address);
-    region = mapping ? examine(thread, mapping, address) : NULL;
+    region = mapping ? examine(thread, mapping, address) : nullptr;
     mappings_free(&mappings);
     return region;
 }
@@ -250,7 +250,7 @@ void heat_note_mapping(struct thread *thread) {
         return;
     uint64_t start = (uint64_t)call->result;
     struct region added = {start, start + roundup(call->args[1], RECORDER_PAGE), call->args[5],
-                           NULL, false};
+                           nullptr, false};
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/fd/%d", thread->task.tid, (int)call->args[4]);
     struct stat status;

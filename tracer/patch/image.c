@@ -2,16 +2,12 @@
 
 #include "syscalls/capture.h"
 
-__asm__(".pushsection .rodata\n"
-        ".balign 16\n"
-        ".globl recorder_code\n"
-        "recorder_code: .incbin \"recorder.bin\"\n"
-        "recorder_code_end:\n"
-        ".popsection");
-extern const char recorder_code_end[] __attribute__((visibility("hidden")));
+alignas(struct recorder_labels) const unsigned char recorder_code[] = {
+#embed "recorder.bin"
+};
 
 size_t image_code_size(void) {
-    return (uintptr_t)recorder_code_end - (uintptr_t)recorder_code;
+    return sizeof recorder_code;
 }
 
 static enum route_action choose_action(const struct tracer *tracer, const struct call_watch *call,
@@ -74,7 +70,7 @@ const struct buffer *image_get(struct tracer *tracer) {
         .omits_args = tracer->config->only_counts,
         .dispatches = !tracer->has_filter,
     };
-    AUTO_BUFFER struct buffer plans = {0};
+    AUTO_BUFFER struct buffer plans = {};
     for (uint64_t number = 0; number < SYSCALL_NUMBER_LIMIT; number++) {
         const struct syscall *syscall = syscall_by_number(ABI_64, number);
         const struct call_watch *call = watch_lookup(watch, ABI_64, number);

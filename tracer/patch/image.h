@@ -3,7 +3,7 @@
 
 #include "tracer/state.h"
 
-extern const char recorder_code[];
+extern const unsigned char recorder_code[];
 
 #define RECORDER_LABEL(name)                                                                       \
     ((uint64_t)RECORDER_BASE + ((const struct recorder_labels *)recorder_code)->name)

@@ -26,7 +26,7 @@ void lookahead_step(struct tracer *tracer) {
         return;
     if (ahead->file)
         close_descriptor(&ahead->fd);
-    for (ahead->file = NULL; !ahead->file && ahead->next < ahead->mappings.count; ahead->next++)
+    for (ahead->file = nullptr; !ahead->file && ahead->next < ahead->mappings.count; ahead->next++)
         ahead->file = code_file_of_mapping(&tracer->fast, tid, &ahead->mappings.items[ahead->next],
                                            &ahead->fd);
     ahead->done = !ahead->file;

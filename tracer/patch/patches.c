@@ -41,7 +41,7 @@ static struct stub_pool *pool_near(const struct patches *patches, uint64_t start
             MAX(end, pool->base) - MIN(start, pool->base) < JUMP_REACH)
             return pool;
     }
-    return NULL;
+    return nullptr;
 }
 
 // Far below the code, where the program's own mappings are least likely to be headed: it may count
@@ -87,7 +87,7 @@ bool patches_reserve(struct remote *remote, uint64_t start, uint64_t end) {
 void patches_publish_ranges(const struct patches *patches) {
     if (!patches->arena)
         return;
-    struct address_range ranges[PATCHED_RANGE_LIMIT] = {0};
+    struct address_range ranges[PATCHED_RANGE_LIMIT] = {};
     size_t count = 0;
     for (size_t i = 0; i < patches->region_count; i++) {
         const struct region *region = &patches->regions[i];
@@ -172,7 +172,7 @@ void patches_apply(struct thread *thread, const struct region *region, enum site
     if (!pool)
         return;
     const size_t old_count = pool->count;
-    AUTO_BUFFER struct buffer copies = {0};
+    AUTO_BUFFER struct buffer copies = {};
     for (size_t i = 0; i < region->file->page_count; i++) {
         const struct code_page *page = &region->file->pages[i];
         uint64_t address = region->start + page->offset - region->offset;
@@ -231,7 +231,7 @@ void patches_remove(struct thread *thread, uint64_t start, uint64_t end) {
         if (!region->file || region->start >= end || region->end <= start)
             continue;
         // The file no longer says what the code is, so the whole region is given up.
-        region->file = NULL;
+        region->file = nullptr;
         overlaps = true;
         for (size_t j = 0; j < patches->pool_count; j++) {
             const struct stub_pool *pool = &patches->pools[j];
@@ -252,7 +252,7 @@ struct stub *patches_find_stub(const struct patches *patches, uint64_t address, 
         if (distance / STUB_SIZE < pool->count)
             return &pool->stubs[distance / STUB_SIZE];
     }
-    return NULL;
+    return nullptr;
 }
 
 const struct stub *patches_find_jump(const struct thread *thread, uint64_t address) {
@@ -267,5 +267,5 @@ const struct stub *patches_find_jump(const struct thread *thread, uint64_t addre
                 return stub;
         }
     }
-    return NULL;
+    return nullptr;
 }

@@ -47,7 +47,7 @@ bool record_read_entry(struct thread *thread, const struct record *record) {
         take_memory(thread, PHASE_ENTRY, (const char *)record + pieces_at, entry_size);
     if (depth)
         take_stack(thread, (const char *)record + stack_at, depth);
-    call_entered(thread, NULL);
+    call_entered(thread, nullptr);
     return true;
 }
 
@@ -62,7 +62,7 @@ static void return_with_facts(struct thread *thread, uint64_t time, const char *
         memcpy(&copy, bytes, size);
         sound = copy.facts.link_length <= size - sizeof copy.facts;
     }
-    call_returned(thread, time, (struct exit_evidence){.facts = sound ? &copy.facts : NULL});
+    call_returned(thread, time, (struct exit_evidence){.facts = sound ? &copy.facts : nullptr});
 }
 
 bool record_read_exit(struct thread *thread, const struct record *record, uint64_t available) {
@@ -87,6 +87,6 @@ bool record_read_exit(struct thread *thread, const struct record *record, uint64
     if (facts_size)
         return_with_facts(thread, ticks_time(clock, end), pieces + exit_size, facts_size);
     else
-        call_returned(thread, ticks_time(clock, end), (struct exit_evidence){0});
+        call_returned(thread, ticks_time(clock, end), (struct exit_evidence){});
     return true;
 }

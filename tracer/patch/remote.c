@@ -16,7 +16,7 @@ static bool run_until(struct remote *remote, bool exit, struct __ptrace_syscall_
     bool steps = exit || thread->supervision != SUPERVISE_FILTER;
     long deliver = 0;
     while (!thread->has_status) {
-        ptrace(steps ? PTRACE_SYSCALL : PTRACE_CONT, thread->task.tid, NULL, deliver);
+        ptrace(steps ? PTRACE_SYSCALL : PTRACE_CONT, thread->task.tid, nullptr, deliver);
         if (!wait_for(thread))
             return false;
         int event = thread->status >> 16;
@@ -30,7 +30,7 @@ static bool run_until(struct remote *remote, bool exit, struct __ptrace_syscall_
         // SIGSTOP cannot be blocked. The group stop that it starts is entered when we are done.
         deliver = is_signal ? SIGSTOP : 0;
         siginfo_t sent;
-        if (is_signal && ptrace(PTRACE_GETSIGINFO, thread->task.tid, NULL, &sent) == 0)
+        if (is_signal && ptrace(PTRACE_GETSIGINFO, thread->task.tid, nullptr, &sent) == 0)
             report_signal(thread, SIGSTOP, &sent);
         if (ptrace(PTRACE_GET_SYSCALL_INFO, thread->task.tid, sizeof *info, info) <= 0 ||
             info->op == PTRACE_SYSCALL_INFO_NONE)
@@ -86,7 +86,7 @@ int64_t remote_call(struct remote *remote, int64_t number, const uint64_t args[S
 }
 
 bool remote_run(struct remote *remote, const struct script_step *steps, size_t count) {
-    AUTO_BUFFER struct buffer script = {0};
+    AUTO_BUFFER struct buffer script = {};
     buffer_append(&script, steps, count * sizeof *steps);
     buffer_append(&script, &(int64_t){-1}, sizeof(int64_t));
     // The thread is already in a call, so that becomes the first step.
@@ -105,7 +105,7 @@ bool remote_end(struct remote *remote) {
         return true;
     // A pause can only come between calls, so the program's own is put off until after it.
     if (remote->interrupted && !remote->at_exit)
-        divert(remote, SYS_getpid, (const uint64_t[SYSCALL_MAX_ARGS]){0}, 0, 0, &info);
+        divert(remote, SYS_getpid, (const uint64_t[SYSCALL_MAX_ARGS]){}, 0, 0, &info);
     if (thread->has_status)
         return false;
     if (remote->at_exit)
@@ -113,7 +113,7 @@ bool remote_end(struct remote *remote) {
     registers_write(tid, &remote->saved);
     ptrace(PTRACE_SETSIGMASK, tid, sizeof remote->saved_mask, &remote->saved_mask);
     if (remote->interrupted)
-        ptrace(PTRACE_INTERRUPT, tid, NULL, NULL);
+        ptrace(PTRACE_INTERRUPT, tid, nullptr, nullptr);
     return !remote->at_exit;
 }
 

@@ -53,7 +53,7 @@ static void relocate_sigsys(const struct thread *thread, siginfo_t *info) {
     if (!registers_read(thread->task.tid, &now))
         return;
     info->si_call_addr = (void *)now.REGISTER_ADDRESS;
-    ptrace(PTRACE_SETSIGINFO, thread->task.tid, NULL, info);
+    ptrace(PTRACE_SETSIGINFO, thread->task.tid, nullptr, info);
 }
 
 // Whether the signal is a fault of the recorder's own. A pause can come before its delivery.
@@ -98,5 +98,5 @@ void rescue_from_trap(struct thread *thread) {
     if (!remote_skip_to_exit(thread))
         return;
     rescue_begin(thread);
-    rescue_finish(thread, NULL);
+    rescue_finish(thread, nullptr);
 }

@@ -6,7 +6,7 @@
 // At a signal or a pause, before the rings are drained: moves the thread to its site, and takes
 // back the entry of a call that has not run.
 void rescue_begin(struct thread *thread);
-// After they are: completes the record of a call that has. `info` is NULL at a pause. Returns true
+// After they are: completes the record of a call that has. `info` is null at a pause. Returns true
 // if the signal was the recorder's own doing, and must not be delivered.
 bool rescue_finish(struct thread *thread, siginfo_t *info);
 

@@ -7,8 +7,8 @@
 #include "tracer/report.h"
 #include "tracer/threads.h"
 
-#define SHORTEST_PACE (50 * NS_PER_US)
-#define LONGEST_PACE (32 * NS_PER_MS)
+constexpr uint64_t SHORTEST_PACE = 50 * NS_PER_US;
+constexpr uint64_t LONGEST_PACE = 32 * NS_PER_MS;
 
 // A ring, and the time of the next thing in it.
 struct cursor {

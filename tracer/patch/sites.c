@@ -134,7 +134,7 @@ static void assign_to_needy(struct survey *survey) {
 // Decodes more for the few calls that need it: the rest of their functions, and the neighbours.
 static void survey_surroundings(struct survey *survey, struct elf_file *file) {
     enum { STEP = 16 }; // functions are usually aligned at least so
-    struct function_list near = {0};
+    struct function_list near = {};
     for (size_t i = 0; i < survey->call_count; i++) {
         const struct surveyed_call *call = &survey->calls[i];
         if (!needs_slot(call))
@@ -150,7 +150,7 @@ static void survey_surroundings(struct survey *survey, struct elf_file *file) {
 }
 
 static struct patch_sites find_sites(struct elf_file *file, uint64_t start, uint64_t end) {
-    struct function_list candidates = {0};
+    struct function_list candidates = {};
     for (size_t i = 0; i < file->code_count; i++) {
         const struct code_range *code = &file->code[i];
         uint64_t from = MAX(start, code->offset);
@@ -158,7 +158,7 @@ static struct patch_sites find_sites(struct elf_file *file, uint64_t start, uint
         if (from < to)
             add_candidates(file, code, from - code->offset, to - code->offset, &candidates);
     }
-    struct survey survey = {0};
+    struct survey survey = {};
     survey_each(&survey, file, candidates, survey_calls);
     free(candidates.items);
 
@@ -171,7 +171,7 @@ static struct patch_sites find_sites(struct elf_file *file, uint64_t start, uint
     assign_to_needy(&survey);
     assign_slots(&survey, lacks_slot);
 
-    struct patch_sites sites = {0};
+    struct patch_sites sites = {};
     for (size_t i = 0; i < survey.call_count; i++)
         if (survey.calls[i].divertible && survey.calls[i].site.call_offset >= start &&
             survey.calls[i].site.call_offset < end)
@@ -183,7 +183,7 @@ static struct patch_sites find_sites(struct elf_file *file, uint64_t start, uint
 
 struct patch_sites patch_find_sites(int fd, uint64_t start, uint64_t end) {
     struct elf_file file;
-    struct patch_sites sites = {0};
+    struct patch_sites sites = {};
     if (elf_file_open(&file, fd, survey_limits.machine))
         sites = find_sites(&file, start, end);
     elf_file_close(&file);

@@ -47,7 +47,7 @@ void slot_release(struct thread *thread) {
     thread->space->patches.arena->slots_taken[recorder->slot] = false;
     recorder->has_slot = recorder->installed = recorder->opened = recorder->damaged = false;
     if (fast->flushed_thread == thread)
-        fast->flushed_thread = NULL;
+        fast->flushed_thread = nullptr;
     size_t index = 0;
     while (fast->recording[index] != thread)
         index++;
@@ -104,5 +104,5 @@ void slots_note_output(struct tracer *tracer) {
         slot_of(thread)->flushed = thread->recorder.consumed;
     else if (tracer->fast.flushed_thread)
         slot_of(tracer->fast.flushed_thread)->flushed = NEVER;
-    tracer->fast.flushed_thread = flushed ? thread : NULL;
+    tracer->fast.flushed_thread = flushed ? thread : nullptr;
 }

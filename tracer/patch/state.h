@@ -26,7 +26,7 @@ struct stub_pool {
 // An executable mapping that has been looked at.
 struct region {
     uint64_t start, end, offset;
-    struct code_file *file; // NULL if it cannot be patched
+    struct code_file *file; // null if it cannot be patched
     bool primed;            // the sites that earlier processes used have been patched
 };
 
@@ -49,7 +49,7 @@ struct patches {
     size_t pool_count;
     struct region *regions;
     size_t region_count;
-    struct arena *arena; // NULL until it is needed
+    struct arena *arena; // null until it is needed
 };
 
 // Where a signal found a thread.

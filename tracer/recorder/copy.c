@@ -25,11 +25,11 @@ static bool has_room(const struct writer *writer, uint64_t length) {
     return sizeof(struct snapshot_piece) + roundup(length, 8) <= writer_room(writer);
 }
 
-// Returns NULL if the record is full. Lengths come from 32-bit limits, so none overflows.
+// Returns null if the record is full. Lengths come from 32-bit limits, so none overflows.
 static const struct snapshot_piece *add_piece(struct writer *writer, uint64_t address,
                                               uint64_t length, bool proven) {
     if (!has_room(writer, length))
-        return NULL;
+        return nullptr;
     struct snapshot_piece *piece = (struct snapshot_piece *)writer->at;
     piece->address = address;
     piece->length = proven ? length : readable_length(writer, address, length);

@@ -22,16 +22,16 @@ enum {
     DESCRIPTOR_FOLDER_SIZE = 24,
 };
 
-#define SCRIPT_BASE ((uint64_t)RECORDER_BASE + 0x1e00)
-#define CONFIG_BASE ((uint64_t)RECORDER_BASE + 0x2000)
-#define ARENA_BASE ((uint64_t)RECORDER_BASE + 0x200000)
-#define RECORDER_END ((uint64_t)RECORDER_BASE + 0x100000000)
+constexpr uint64_t SCRIPT_BASE = (uint64_t)RECORDER_BASE + 0x1e00;
+constexpr uint64_t CONFIG_BASE = (uint64_t)RECORDER_BASE + 0x2000;
+constexpr uint64_t ARENA_BASE = (uint64_t)RECORDER_BASE + 0x200000;
+constexpr uint64_t RECORDER_END = (uint64_t)RECORDER_BASE + 0x100000000;
 
 static inline uint64_t page_of(uint64_t address) {
     return address & ~(uint64_t)(RECORDER_PAGE - 1);
 }
 
-enum route_action {
+enum route_action : uint8_t {
     ROUTE_DECLINE, // the stub makes the call, in sight of the filter
     ROUTE_PASS,    // through the gate, unrecorded
     ROUTE_RECORD,
@@ -49,8 +49,8 @@ enum route_flag {
 };
 
 struct route {
-    uint8_t action; // enum route_action
-    uint8_t flags;  // enum route_flag
+    enum route_action action;
+    uint8_t flags; // enum route_flag
     uint8_t written_arg;
     uint32_t plans; // offset in `recorder_config.plans`
 };
@@ -62,7 +62,7 @@ struct recorder_config {
     bool omits_args;
     bool dispatches; // Syscall User Dispatch stands in for the filter
     struct route routes[SYSCALL_NUMBER_LIMIT];
-    _Alignas(struct capture_plan) char plans[]; // each cut short after its last step
+    alignas(struct capture_plan) char plans[]; // each cut short after its last step
 };
 
 static inline size_t plan_size(const struct capture_plan *plan) {
@@ -89,7 +89,7 @@ struct arena_header {
 } __attribute__((aligned(RECORDER_PAGE)));
 
 // Why a call stopped.
-enum stop_reason {
+enum stop_reason : uint8_t {
     STOP_ENGINE,
     STOP_SUPERVISED,
     STOP_COLD,
@@ -122,34 +122,34 @@ static inline size_t record_stack_offset(bool omits_args) {
 }
 
 // Whether the thread blocks SIGSEGV or SIGBUS.
-enum fault_mask { FAULTS_UNKNOWN, FAULTS_UNBLOCKED, FAULTS_BLOCKED };
+enum fault_mask : uint8_t { FAULTS_UNKNOWN, FAULTS_UNBLOCKED, FAULTS_BLOCKED };
 
 // Set in `progress` while the record there holds a call's entry but not yet its exit.
-#define PROGRESS_ENTERED UINT64_C(1)
+constexpr uint64_t PROGRESS_ENTERED = UINT64_C(1);
 
 // A thread's slot in the arena.
 struct recorder_thread {
     char stack[THREAD_STACK_SIZE];
     struct saved_registers saved;
     const struct capture_plan *plan; // of the call under way
-    uint32_t declined;               // enum stop_reason
-    uint8_t fault_mask;              // enum fault_mask
-    uint8_t blocks_sigsys;           // kept up to date under dispatch
+    enum stop_reason declined;
+    enum fault_mask fault_mask;
+    uint8_t blocks_sigsys; // kept up to date under dispatch
 
-    _Alignas(CACHE_LINE) uint64_t progress; // bytes of finished records, ever
+    alignas(CACHE_LINE) uint64_t progress; // bytes of finished records, ever
     uint64_t origin; // the progress at which the ring last started from its beginning
 
     // Written by the tracer.
-    _Alignas(CACHE_LINE) uint64_t consumed;
+    alignas(CACHE_LINE) uint64_t consumed;
     uint64_t flushed;       // while `progress` equals this, no trace text waits to be written
     uint8_t catches_sigsys; // under dispatch, which the tracer must then disarm if it is blocked
     uint8_t may_fault;      // see tracer/patch/faults.h
     // "/proc/TID/fd/"; empty if the thread's /proc and paths are not the tracer's.
     char descriptor_folder[DESCRIPTOR_FOLDER_SIZE];
 
-    _Alignas(RECORDER_PAGE) uint32_t allowances[SYSCALL_NUMBER_LIMIT];
+    alignas(RECORDER_PAGE) uint32_t allowances[SYSCALL_NUMBER_LIMIT];
     // A record that starts near the end runs on past it instead of wrapping.
-    _Alignas(RECORDER_PAGE) char ring[RING_SIZE + RECORD_MAX_SIZE];
+    alignas(RECORDER_PAGE) char ring[RING_SIZE + RECORD_MAX_SIZE];
 };
 
 static inline struct record *record_at(struct recorder_thread *thread, uint64_t past_origin) {
@@ -157,7 +157,7 @@ static inline struct record *record_at(struct recorder_thread *thread, uint64_t 
 }
 
 #define SAVED_AT(member, offset)                                                                   \
-    _Static_assert(offsetof(struct recorder_thread, saved.member) == (offset), #member)
+    static_assert(offsetof(struct recorder_thread, saved.member) == (offset), #member)
 SAVED_AT(flags, THREAD_FLAGS);
 SAVED_AT(number, THREAD_NUMBER);
 SAVED_AT(stack_pointer, THREAD_RSP);

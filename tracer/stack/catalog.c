@@ -58,7 +58,7 @@ static struct image *copy_vdso(pid_t tid, const struct mapping *mapping) {
     AUTO_FREE uint8_t *copy = xcalloc(size, 1);
     struct iovec local = {copy, size}, remote = {(void *)mapping->start, size};
     if (process_vm_readv(tid, &local, 1, &remote, 1, 0) != (ssize_t)size)
-        return NULL;
+        return nullptr;
     return image_copy((struct bytes){copy, size});
 }
 
@@ -79,7 +79,7 @@ static struct catalog_entry *find_entry(struct catalog *catalog, pid_t tid,
     bool opened = fd >= 0 && fstat(fd, &status) == 0;
     if (entry && opened && !same_version(&status, &entry->status)) {
         HASH_DEL(catalog->current, entry); // rewritten in place, or the inode was reused
-        entry = NULL;
+        entry = nullptr;
     }
     if (!entry)
         entry = add_entry(catalog, key, path);
@@ -92,7 +92,7 @@ static struct catalog_entry *find_entry(struct catalog *catalog, pid_t tid,
 
 static void leave_idle(struct catalog *catalog, struct catalog_entry *entry) {
     DL_DELETE(catalog->idle, entry);
-    entry->prev = NULL;
+    entry->prev = nullptr;
     catalog->idle_count--;
 }
 

@@ -93,7 +93,7 @@ static struct site *find_site(struct code_map *map, pid_t tid, uint64_t address)
         code_map_read(map, tid);
     const struct mapping *mapping = mappings_find(&map->mappings, within);
     if (!mapping)
-        return NULL;
+        return nullptr;
     if (!mapping->path[0])
         return object_site(&map->store->catalog.anonymous, address);
     struct object **object = &map->objects[mapping - map->mappings.items];

@@ -21,12 +21,12 @@ struct code_map {
     struct stack_store *store;
     bool fresh;
     struct mappings mappings; // stale ones are kept, for when the task can no longer be inspected
-    struct object **objects;  // of each mapping; NULL until needed
+    struct object **objects;  // of each mapping; null until needed
     struct known_address *addresses;
     struct stack_table stacks; // by their addresses
 };
 
-// NULL if there is no code at the address.
+// Null if there is no code at the address.
 struct site *code_map_site(struct code_map *map, pid_t tid, uint64_t address);
 struct step code_map_step(struct code_map *map, pid_t tid, uint64_t address, uint8_t word_size);
 void stack_table_clear(struct stack_table *table);

@@ -46,7 +46,7 @@ static void try_file(struct search *search, const char *path) {
     if (search->found)
         return;
     AUTO_CLOSE int fd = open_regular_file(path);
-    struct image *image = fd < 0 ? NULL : image_map(fd);
+    struct image *image = fd < 0 ? nullptr : image_map(fd);
     if (image && is_wanted(search, image)) {
         search->found = image;
         search->found_path = xstrdup(path);
@@ -66,7 +66,7 @@ static void try_both_roots(struct search *search, char *path) {
 static void try_build_id(struct search *search) {
     if (search->build_id_size < 2 || search->build_id_size > NAME_MAX)
         return;
-    AUTO_BUFFER struct buffer name = {0};
+    AUTO_BUFFER struct buffer name = {};
     for (ssize_t i = 0; i < search->build_id_size; i++)
         buffer_printf(&name, "%s%02x", i == 1 ? "/" : "", ((const uint8_t *)search->build_id)[i]);
     try_both_roots(search, xasprintf(DEBUG_ROOT "/.build-id/%s.debug", buffer_text(&name)));
@@ -85,7 +85,8 @@ struct image *debug_file_find(const struct image *image, const char *path, pid_t
     struct search search = {.tid = tid};
     search.build_id_size = dwelf_elf_gnu_build_id(image->elf, &search.build_id);
     try_build_id(&search);
-    const char *link = search.found ? NULL : dwelf_elf_gnu_debuglink(image->elf, &search.checksum);
+    const char *link =
+        search.found ? nullptr : dwelf_elf_gnu_debuglink(image->elf, &search.checksum);
     if (link) {
         try_beside(&search, "", path, "", link);
         try_beside(&search, "", path, ".debug/", link);
@@ -100,7 +101,7 @@ struct image *debug_file_find_shared(Dwarf *dwarf, const char *path, pid_t tid) 
     const char *link;
     search.build_id_size = dwelf_dwarf_gnu_debugaltlink(dwarf, &link, &search.build_id);
     if (search.build_id_size <= 0)
-        return NULL;
+        return nullptr;
     try_build_id(&search);
     if (link[0] == '/')
         try_both_roots(&search, xstrdup(link));

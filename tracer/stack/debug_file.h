@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 // By build ID or .gnu_debuglink, in the tracer's root and then in the task's. `path` is the path of
-// `image`. NULL if there is none; otherwise `*found_path` is a new string.
+// `image`. Null if there is none; otherwise `*found_path` is a new string.
 struct image *debug_file_find(const struct image *image, const char *path, pid_t tid,
                               char **found_path);
 

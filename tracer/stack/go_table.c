@@ -32,10 +32,10 @@ enum { NAME = 4, FRAME_SIZES = 16, FILES = 20, LINES = 24, STREAM_COUNT = 28, UN
 enum { INLINED_STREAM = 2, INLINED_CALLS = 3 };
 enum { TOP_FRAME = 1 << 0, SWITCHES_STACKS = 1 << 1 };
 
-// Reads past the end give nothing, zero or NULL.
+// Reads past the end give nothing, zero or null.
 static struct bytes skip(struct bytes bytes, uint64_t count) {
     return count < bytes.size ? (struct bytes){bytes.data + count, bytes.size - count}
-                              : (struct bytes){0};
+                              : (struct bytes){};
 }
 
 static uint64_t number_at(struct bytes bytes, uint64_t offset, size_t size) {
@@ -48,7 +48,7 @@ static uint64_t number_at(struct bytes bytes, uint64_t offset, size_t size) {
 
 static const char *text_at(struct bytes bytes, uint64_t offset) {
     bytes = skip(bytes, offset);
-    return bytes.size && memchr(bytes.data, 0, bytes.size) ? (const char *)bytes.data : NULL;
+    return bytes.size && memchr(bytes.data, 0, bytes.size) ? (const char *)bytes.data : nullptr;
 }
 
 // The module's description has no symbol, but it begins with pointers to the table and its names.
@@ -57,7 +57,7 @@ static struct bytes find_function_data(const struct image *image, uint64_t table
     GElf_Shdr section;
     if (!image_find_section(image, ".go.module", &section) && // from Go 1.26
         !image_find_section(image, ".noptrdata", &section))
-        return (struct bytes){0};
+        return (struct bytes){};
     struct bytes data = image_bytes_at(image, section.sh_addr);
     size_t word = image->word_size;
     for (size_t at = 0; at < data.size; at += word)
@@ -65,7 +65,7 @@ static struct bytes find_function_data(const struct image *image, uint64_t table
             number_at(data, at + word, word) == table_address + names_offset)
             return image_bytes_at(image,
                                   number_at(data, at + layout->function_data_word * word, word));
-    return (struct bytes){0};
+    return (struct bytes){};
 }
 
 void go_table_load(struct go_table *table, const struct image *image) {
@@ -75,7 +75,7 @@ void go_table_load(struct go_table *table, const struct image *image) {
         return;
     struct bytes all = image_bytes_at(image, section.sh_addr);
     uint64_t magic = number_at(all, 0, 4), words[HEADER_WORDS];
-    const struct go_layout *layout = NULL;
+    const struct go_layout *layout = nullptr;
     for (size_t i = 0; i < COUNT_OF(layouts); i++)
         if (layouts[i].magic == magic)
             layout = &layouts[i];

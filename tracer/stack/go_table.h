@@ -13,7 +13,7 @@ struct go_table {
 };
 
 struct go_position {
-    const char *function, *file; // may be NULL
+    const char *function, *file; // may be null
     uint32_t line;
     uint64_t function_start; // of the real function
     uint64_t inlined_at;     // an address that stands for the call, if `function` was inlined; or 0

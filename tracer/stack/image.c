@@ -16,14 +16,14 @@ static struct sigaction outer_bus_action;
 static uintptr_t page_size;
 
 // Anyone may truncate a mapped file. What was cut off then reads as zeros.
-static void on_bus_error(int number, siginfo_t *info, void *context UNUSED) {
+static void on_bus_error(int number, siginfo_t *info, void *) {
     char *address = info->si_addr;
     for (const struct image *image = images; image && info->si_code > 0; image = image->next)
         if (address >= image->memory && address < image->memory + image->size &&
             mmap(address - (uintptr_t)address % page_size, page_size, PROT_READ | PROT_WRITE,
                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED)
             return;
-    sigaction(number, &outer_bus_action, NULL);
+    sigaction(number, &outer_bus_action, nullptr);
     (void)raise(number);
 }
 
@@ -33,7 +33,7 @@ static void survive_truncation(void) {
     if (sigaction(SIGBUS, &guard, &outer) == 0 && outer.sa_sigaction != on_bus_error)
         outer_bus_action = outer;
     sigaddset(&guard.sa_mask, SIGBUS);
-    sigprocmask(SIG_UNBLOCK, &guard.sa_mask, NULL);
+    sigprocmask(SIG_UNBLOCK, &guard.sa_mask, nullptr);
 }
 
 static struct image *adopt(char *memory, size_t size) {
@@ -45,7 +45,7 @@ static struct image *adopt(char *memory, size_t size) {
     image->elf = elf_memory(memory, size);
     if (elf_kind(image->elf) != ELF_K_ELF) {
         image_free(image);
-        return NULL;
+        return nullptr;
     }
     image->word_size = gelf_getclass(image->elf) == ELFCLASS32 ? 4 : 8;
     return image;
@@ -54,18 +54,18 @@ static struct image *adopt(char *memory, size_t size) {
 struct image *image_map(int fd) {
     struct stat status;
     if (fstat(fd, &status) < 0)
-        return NULL;
+        return nullptr;
     survive_truncation();
     size_t size = (size_t)status.st_size;
-    char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fd, 0);
-    return memory == MAP_FAILED ? NULL : adopt(memory, size);
+    char *memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fd, 0);
+    return memory == MAP_FAILED ? nullptr : adopt(memory, size);
 }
 
 struct image *image_copy(struct bytes contents) {
     char *memory =
-        mmap(NULL, contents.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, contents.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
-        return NULL;
+        return nullptr;
     return adopt(memcpy(memory, contents.data, contents.size), contents.size);
 }
 
@@ -111,21 +111,21 @@ struct bytes image_bytes_at(const struct image *image, uint64_t address) {
             return (struct bytes){(const uint8_t *)image->memory + offset,
                                   MIN(segment.p_filesz - into, image->size - offset)};
     }
-    return (struct bytes){0};
+    return (struct bytes){};
 }
 
 Elf_Scn *image_find_section(const struct image *image, const char *name, GElf_Shdr *header) {
     size_t names;
     if (elf_getshdrstrndx(image->elf, &names) != 0)
-        return NULL;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
+        return nullptr;
+    for (Elf_Scn *section = nullptr; (section = elf_nextscn(image->elf, section));) {
         if (!gelf_getshdr(section, header) || header->sh_type == SHT_NOBITS)
             continue;
         const char *found = elf_strptr(image->elf, names, header->sh_name);
         if (found && strcmp(found, name) == 0)
             return section;
     }
-    return NULL;
+    return nullptr;
 }
 
 static void inflate_section(struct image *image, Elf_Scn *section,
@@ -136,17 +136,18 @@ static void inflate_section(struct image *image, Elf_Scn *section,
     if (!gelf_getshdr(section, &header) || !gelf_getchdr(section, &compression) ||
         compression.ch_type != ELFCOMPRESS_ZLIB || compression.ch_size / MAX_RATIO > header.sh_size)
         return;
-    Elf_Data *data = elf_getdata(section, NULL), *raw = elf_rawdata(section, NULL);
+    Elf_Data *data = elf_getdata(section, nullptr), *raw = elf_rawdata(section, nullptr);
     size_t size = compression.ch_size, skipped = gelf_fsize(image->elf, ELF_T_CHDR, 1, EV_CURRENT);
     if (!data || !raw)
         return;
-    void *plain = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *plain = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (plain == MAP_FAILED)
         return;
     APPEND(image->inflated, image->inflated_count, (struct bytes){plain, size});
     madvise(plain, size, MADV_HUGEPAGE); // or page faults take as long as the inflating
     if (libdeflate_zlib_decompress(decompressor, (char *)raw->d_buf + skipped,
-                                   raw->d_size - skipped, plain, size, NULL) != LIBDEFLATE_SUCCESS)
+                                   raw->d_size - skipped, plain, size,
+                                   nullptr) != LIBDEFLATE_SUCCESS)
         return;
     data->d_buf = raw->d_buf = plain;
     data->d_size = raw->d_size = header.sh_size = size;
@@ -157,7 +158,7 @@ static void inflate_section(struct image *image, Elf_Scn *section,
 
 void image_inflate(struct image *image) {
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
-    for (Elf_Scn *section = NULL; decompressor && (section = elf_nextscn(image->elf, section));)
+    for (Elf_Scn *section = nullptr; decompressor && (section = elf_nextscn(image->elf, section));)
         inflate_section(image, section, decompressor);
     libdeflate_free_decompressor(decompressor);
 }

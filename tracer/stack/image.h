@@ -20,7 +20,7 @@ struct image {
     struct image *next;
 };
 
-// These give NULL for anything but an ELF file.
+// These give null for anything but an ELF file.
 struct image *image_map(int fd);
 struct image *image_copy(struct bytes contents);
 void image_free(struct image *image);
@@ -30,7 +30,7 @@ bool image_address_at(const struct image *image, uint64_t file_offset, uint64_t 
 // From `address` to the end of its segment; empty if it is in none.
 struct bytes image_bytes_at(const struct image *image, uint64_t address);
 bool image_find_segment(const struct image *image, uint32_t type, GElf_Phdr *segment);
-// NULL unless the section has contents in this file.
+// Null unless the section has contents in this file.
 Elf_Scn *image_find_section(const struct image *image, const char *name, GElf_Shdr *header);
 // Expands the compressed sections, several times faster than libelf would. Any that it cannot
 // expand are left to libelf.

@@ -64,7 +64,7 @@ void stack_table_clear(struct stack_table *table) {
     for (size_t i = 0; i < table->capacity; i++)
         free(table->slots[i]);
     free(table->slots);
-    *table = (struct stack_table){0};
+    *table = (struct stack_table){};
 }
 
 struct stack_store *stack_store_new(struct sink *sink) {

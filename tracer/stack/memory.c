@@ -15,7 +15,7 @@ static const uint8_t *page_at(struct memory *memory, uint64_t number) {
                              (off_t)(number * MEMORY_PAGE_SIZE));
         memory->numbers[slot] = size == MEMORY_PAGE_SIZE ? number : 0;
     }
-    return memory->numbers[slot] ? memory->pages[slot] : NULL;
+    return memory->numbers[slot] ? memory->pages[slot] : nullptr;
 }
 
 bool memory_read(struct memory *memory, uint64_t address, void *into, size_t size) {

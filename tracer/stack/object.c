@@ -38,7 +38,7 @@ void object_close(struct object *object) {
     dwarf_cfi_end(contents->frame_table);
     image_free(contents->image);
     free(contents);
-    object->contents = NULL;
+    object->contents = nullptr;
 }
 
 void object_destroy(struct object *object) {
@@ -74,7 +74,7 @@ static void load_names(struct object *object, pid_t tid) {
     if (contents->names_loaded)
         return;
     contents->names_loaded = true;
-    AUTO_FREE char *debug_path = NULL;
+    AUTO_FREE char *debug_path = nullptr;
     GElf_Shdr header;
     if (!image_find_section(contents->image, ".debug_info", &header))
         contents->debug_image = debug_file_find(contents->image, object->path, tid, &debug_path);
@@ -146,7 +146,7 @@ static void describe_go(const struct go_table *table, uint64_t address,
     struct go_position go;
     for (; address && frames->count < STACK_MAX_DEPTH && go_table_find(table, address, &go);
          address = go.inlined_at) {
-        char *file = go.file ? xstrdup(go.file) : NULL;
+        char *file = go.file ? xstrdup(go.file) : nullptr;
         APPEND(frames->items, frames->count,
                (struct source_frame){xstrdup(go.function), file, go.line});
         frames->function_start = go.function_start;
@@ -167,7 +167,7 @@ static void find_frames(struct site *site, struct place place, pid_t tid,
     if (!frames->count)
         describe_go(&contents->go, place.within, frames);
     if (!frames->count)
-        APPEND(frames->items, frames->count, (struct source_frame){0});
+        APPEND(frames->items, frames->count, (struct source_frame){});
     struct source_frame *real = &frames->items[frames->count - 1];
     struct symbol symbol = symbols_find(&contents->symbols, place.within);
     struct go_position go;
@@ -182,12 +182,12 @@ static void find_frames(struct site *site, struct place place, pid_t tid,
 }
 
 void site_describe(struct site *site, pid_t tid) {
-    struct source_frames frames = {0};
+    struct source_frames frames = {};
     struct place place;
     if (find_place(site, &place))
         find_frames(site, place, tid, &frames);
     else
-        APPEND(frames.items, frames.count, (struct source_frame){0});
+        APPEND(frames.items, frames.count, (struct source_frame){});
     site->location.object = site->object->path;
     site->location.offset = site->key & ~STACK_INTERRUPTED;
     site->location.frames = frames.items;

@@ -9,8 +9,8 @@
 struct contents;
 
 struct object {
-    char *path;                // or a label; NULL for anonymous memory
-    struct contents *contents; // NULL while closed, and if the file cannot be read
+    char *path;                // or a label; null for anonymous memory
+    struct contents *contents; // null while closed, and if the file cannot be read
     struct site *sites;
     bool omit_lines;
 };
@@ -25,7 +25,7 @@ struct site {
     UT_hash_handle hh;
 };
 
-void object_open(struct object *object, struct image *image); // takes the image, which may be NULL
+void object_open(struct object *object, struct image *image); // takes the image, which may be null
 void object_close(struct object *object);
 void object_destroy(struct object *object);
 struct site *object_site(struct object *object, uint64_t key);

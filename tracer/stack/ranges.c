@@ -34,8 +34,8 @@ const struct range *ranges_find(const struct ranges *ranges, uint64_t address,
         else
             high = middle;
     }
-    while (low-- > 0 && ranges->items[low].reach > address)
-        if (ranges->items[low].end > address)
-            return &ranges->items[low];
-    return NULL;
+    for (; low > 0 && ranges->items[low - 1].reach > address; low--)
+        if (ranges->items[low - 1].end > address)
+            return &ranges->items[low - 1];
+    return nullptr;
 }

@@ -17,6 +17,6 @@ struct ranges {
 void ranges_add(struct ranges *ranges, uint64_t start, uint64_t end, uint64_t value);
 void ranges_sort(struct ranges *ranges);
 // The range that starts last among those that hold `address` and come before `before`, which may be
-// NULL. NULL if there is none.
+// Null. Null if there is none.
 const struct range *ranges_find(const struct ranges *ranges, uint64_t address,
                                 const struct range *before);

@@ -41,20 +41,20 @@ static Dwarf *begin_dwarf(struct image *image) {
     for (size_t i = 0; i < COUNT_OF(unused); i++)
         hide_section(image, unused[i]);
     image_inflate(image);
-    return dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
+    return dwarf_begin_elf(image->elf, DWARF_C_READ, nullptr);
 }
 
 struct source *source_open(struct image *image, const char *path, pid_t tid) {
     Dwarf *dwarf = begin_dwarf(image);
     if (!dwarf)
-        return NULL;
+        return nullptr;
     struct source *source = NEW(struct source);
     source->dwarf = dwarf;
     source->shared_image = debug_file_find_shared(dwarf, path, tid);
     if (source->shared_image)
         source->shared = begin_dwarf(source->shared_image);
     GElf_Shdr header;
-    Elf_Data *link = elf_getdata(image_find_section(image, ".gnu_debugaltlink", &header), NULL);
+    Elf_Data *link = elf_getdata(image_find_section(image, ".gnu_debugaltlink", &header), nullptr);
     if (source->shared)
         dwarf_setalt(dwarf, source->shared);
     else if (link && link->d_buf) // or libdw would open it itself, though it be a FIFO
@@ -91,7 +91,7 @@ static void add_ranges_of(Dwarf_Die *entry, struct ranges *ranges) {
 
 static bool find_entry(struct source *source, const struct ranges *ranges, uint64_t address,
                        Dwarf_Die *entry) {
-    const struct range *range = ranges_find(ranges, address, NULL);
+    const struct range *range = ranges_find(ranges, address, nullptr);
     return range && dwarf_offdie(source->dwarf, range->value, entry);
 }
 
@@ -101,8 +101,8 @@ static bool find_unit(struct source *source, uint64_t address, Dwarf_Die *unit) 
     // Clang and Go write no .debug_aranges.
     if (!source->units_indexed) {
         source->units_indexed = true;
-        for (Dwarf_CU *at = NULL;
-             dwarf_get_units(source->dwarf, at, &at, NULL, NULL, unit, NULL) == 0;)
+        for (Dwarf_CU *at = nullptr;
+             dwarf_get_units(source->dwarf, at, &at, nullptr, nullptr, unit, nullptr) == 0;)
             if (unit->addr)
                 add_ranges_of(unit, &source->unit_ranges);
         ranges_sort(&source->unit_ranges);
@@ -185,8 +185,8 @@ static void set_call_line(struct source_frame *frame, Dwarf_Die *unit, Dwarf_Die
     Dwarf_Word file, line;
     if (number_attribute(inlined, DW_AT_call_file, &file) &&
         number_attribute(inlined, DW_AT_call_line, &line) &&
-        dwarf_getsrcfiles(unit, &files, NULL) == 0)
-        set_line(frame, unit, dwarf_filesrc(files, file, NULL, NULL), line);
+        dwarf_getsrcfiles(unit, &files, nullptr) == 0)
+        set_line(frame, unit, dwarf_filesrc(files, file, nullptr, nullptr), line);
 }
 
 void source_describe(struct source *source, uint64_t address, struct source_frames *frames) {
@@ -194,7 +194,7 @@ void source_describe(struct source *source, uint64_t address, struct source_fram
     if (!find_unit(source, address, &unit))
         return;
     size_t depth = 0;
-    const struct range *function = ranges_find(functions_of(source, &unit), address, NULL);
+    const struct range *function = ranges_find(functions_of(source, &unit), address, nullptr);
     if (function && dwarf_offdie(source->dwarf, function->value, &scope)) {
         frames->function_start = function->start;
         chain[depth++] = scope;
@@ -202,17 +202,17 @@ void source_describe(struct source *source, uint64_t address, struct source_fram
             if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine)
                 chain[depth++] = scope;
     }
-    struct source_frame frame = {0};
+    struct source_frame frame = {};
     Dwarf_Line *row = dwarf_getsrc_die(&unit, address);
     int line;
     if (dwarf_lineno(row, &line) == 0)
-        set_line(&frame, &unit, dwarf_linesrc(row, NULL, NULL), (uint32_t)line);
+        set_line(&frame, &unit, dwarf_linesrc(row, nullptr, nullptr), (uint32_t)line);
     for (; depth > 1; depth--) {
         frame.function = function_name(&chain[depth - 1]);
         APPEND(frames->items, frames->count, frame);
-        frame = (struct source_frame){0};
+        frame = (struct source_frame){};
         set_call_line(&frame, &unit, &chain[depth - 1]);
     }
-    frame.function = depth ? function_name(&chain[0]) : NULL;
+    frame.function = depth ? function_name(&chain[0]) : nullptr;
     APPEND(frames->items, frames->count, frame);
 }

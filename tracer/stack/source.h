@@ -15,9 +15,9 @@ struct source_frames {
     uint64_t function_start; // of the last frame, if that has a name
 };
 
-// NULL if the image, which is at `path`, has no DWARF.
+// Null if the image, which is at `path`, has no DWARF.
 struct source *source_open(struct image *image, const char *path, pid_t tid);
 void source_free(struct source *source);
 // Adds nothing if the address is not described.
 void source_describe(struct source *source, uint64_t address, struct source_frames *frames);
-Dwarf_CFI *source_frame_table(struct source *source); // .debug_frame, or NULL
+Dwarf_CFI *source_frame_table(struct source *source); // .debug_frame, or null

@@ -27,7 +27,7 @@ void code_map_invalidate(struct code_map *map);
 void code_map_read(struct code_map *map, pid_t tid);
 
 // Marks an address at which a signal interrupted the task, as opposed to one just past a call.
-#define STACK_INTERRUPTED (UINT64_C(1) << 63)
+constexpr uint64_t STACK_INTERRUPTED = UINT64_C(1) << 63;
 
 struct raw_stack {
     uint32_t depth;

@@ -36,7 +36,7 @@ static enum origin origin_of_register(uint64_t number, uint8_t word_size) {
 // `locates` says that the expression gives where the value is, unless it ends by saying otherwise.
 static struct recipe recipe_of(const Dwarf_Op *operations, size_t count, bool locates,
                                uint8_t word_size) {
-    struct recipe recipe = {0};
+    struct recipe recipe = {};
     for (const Dwarf_Op *at = operations; at < operations + count; at++) {
         uint64_t offset = (uint64_t)recipe.offset;
         if (at->atom == DW_OP_stack_value) {
@@ -44,7 +44,7 @@ static struct recipe recipe_of(const Dwarf_Op *operations, size_t count, bool lo
             continue;
         }
         if (recipe.load)
-            return (struct recipe){0};
+            return (struct recipe){};
         if (at->atom == DW_OP_call_frame_cfa) {
             recipe.origin = ORIGIN_CFA;
         } else if (at->atom == DW_OP_bregx) {
@@ -58,12 +58,12 @@ static struct recipe recipe_of(const Dwarf_Op *operations, size_t count, bool lo
         } else if (at->atom == DW_OP_deref) {
             recipe.load = true;
         } else {
-            return (struct recipe){0};
+            return (struct recipe){};
         }
         recipe.offset = (int64_t)offset;
     }
     if (locates && recipe.load)
-        return (struct recipe){0};
+        return (struct recipe){};
     recipe.load |= locates;
     return recipe;
 }
@@ -79,13 +79,13 @@ static bool find_saved(Dwarf_Frame *frame, int number, uint8_t word_size, struct
 }
 
 bool step_from_cfi(Dwarf_CFI *table, uint64_t address, uint8_t word_size, struct step *step) {
-    AUTO_FREE Dwarf_Frame *frame = NULL;
+    AUTO_FREE Dwarf_Frame *frame = nullptr;
     if (dwarf_cfi_addrframe(table, address, &frame) != 0)
         return false;
     *step = (struct step){.word_size = word_size,
                           .frame_pointer = same_frame_pointer,
                           .stack_pointer = {.origin = ORIGIN_CFA}};
-    int return_register = dwarf_frame_info(frame, NULL, NULL, &step->signal_frame);
+    int return_register = dwarf_frame_info(frame, nullptr, nullptr, &step->signal_frame);
     Dwarf_Op *operations;
     size_t count;
     if (dwarf_frame_cfa(frame, &operations, &count) == 0 && count)

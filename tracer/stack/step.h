@@ -29,7 +29,7 @@ struct step step_ordinary(uint8_t word_size, enum origin origin, int64_t cfa_off
                           int64_t frame_pointer_offset);
 // For code that nothing is known of, such as a JIT's.
 struct step step_by_frame_pointer(uint8_t word_size);
-// False if `table`, which may be NULL, does not cover the address.
+// False if `table`, which may be null, does not cover the address.
 bool step_from_cfi(Dwarf_CFI *table, uint64_t address, uint8_t word_size, struct step *step);
 struct unwind_rule step_rule(const struct step *step);
 

@@ -20,12 +20,12 @@ static void index_functions(struct symbols *symbols) {
 }
 
 bool symbols_load(struct symbols *symbols, const struct image *image, uint32_t type) {
-    for (Elf_Scn *section = NULL; image && (section = elf_nextscn(image->elf, section));) {
+    for (Elf_Scn *section = nullptr; image && (section = elf_nextscn(image->elf, section));) {
         GElf_Shdr header;
         if (!gelf_getshdr(section, &header) || header.sh_type != type)
             continue;
         *symbols = (struct symbols){
-            .elf = image->elf, .table = elf_getdata(section, NULL), .names = header.sh_link};
+            .elf = image->elf, .table = elf_getdata(section, nullptr), .names = header.sh_link};
         index_functions(symbols);
         return symbols->ranges.count > 0;
     }
@@ -43,9 +43,9 @@ static uint64_t alias_rank(const GElf_Sym *entry, const char *name) {
 }
 
 struct symbol symbols_find(const struct symbols *symbols, uint64_t address) {
-    struct symbol best = {0};
+    struct symbol best = {};
     uint64_t best_rank = UINT64_MAX;
-    for (const struct range *range = NULL;
+    for (const struct range *range = nullptr;
          (range = ranges_find(&symbols->ranges, address, range));) {
         if (best.name && range->start != best.start)
             break;
@@ -89,7 +89,7 @@ static bool demangle(const char *name, struct demangling *into) {
 
 char *readable_name(const char *name) {
     if (!name)
-        return NULL;
+        return nullptr;
     char *plain = xstrndup(name, strcspn(name, "@"));
     struct demangling demangling;
     if (!demangle(plain, &demangling))

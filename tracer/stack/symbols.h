@@ -12,11 +12,11 @@ struct symbols {
 };
 
 struct symbol {
-    const char *name; // NULL outside any symbol
+    const char *name; // null outside any symbol
     uint64_t start, end;
 };
 
-// Takes the table of `type`, SHT_SYMTAB or SHT_DYNSYM. False if `image` is NULL or has none.
+// Takes the table of `type`, SHT_SYMTAB or SHT_DYNSYM. False if `image` is null or has none.
 bool symbols_load(struct symbols *symbols, const struct image *image, uint32_t type);
 void symbols_free(struct symbols *symbols);
 struct symbol symbols_find(const struct symbols *symbols, uint64_t address);

@@ -20,7 +20,7 @@ static void add_route(struct graph *graph, const struct route *route, uint32_t *
     uint32_t caller = 0;
     for (size_t i = 0; i < route->length; i++) {
         uint32_t function = route->steps[i].function;
-        struct cost own = i + 1 == route->length ? route->cost : (struct cost){0};
+        struct cost own = i + 1 == route->length ? route->cost : (struct cost){};
         uint32_t node =
             links_add(&graph->nodes, (struct link){function, levels[function]++, .cost = own});
         if (i)
@@ -119,7 +119,7 @@ static void write_nodes(struct graph *graph) {
     }
 }
 
-static void callgrind_finish(struct exporter *exporter, UNUSED const struct event *end) {
+static void callgrind_finish(struct exporter *exporter, const struct event *) {
     const struct routes *routes = &exporter->routes;
     struct graph graph = {.exporter = exporter};
     AUTO_FREE uint32_t *levels = xcalloc(routes->functions.count, sizeof *levels);

@@ -52,7 +52,7 @@ static bool first_visit(struct node *node, uint32_t route) {
 // A function with one caller and one callee says less than one where routes part or meet.
 static uint64_t *score_functions(struct graph *graph) {
     enum { CORRIDOR_PENALTY = 20 };
-    struct links pairs = {0};
+    struct links pairs = {};
     for (uint32_t i = 0; i < graph->routes->count; i++) {
         const struct route *route = &graph->routes->items[i];
         for (size_t step = 0; step < route->length; step++) {
@@ -119,8 +119,8 @@ static void add_edges(struct graph *graph, uint32_t index) {
 }
 
 static void append_quoted(struct buffer *out, const char *text, size_t width) {
-    AUTO_BUFFER struct buffer scratch = {0};
-    AUTO_BUFFER struct buffer escaped = {0};
+    AUTO_BUFFER struct buffer scratch = {};
+    AUTO_BUFFER struct buffer escaped = {};
     append_escaped(&escaped, shortened(text, width, &scratch), "");
     for (const char *at = buffer_text(&escaped); *at; at++) {
         if (*at == '"' || *at == '\\')
@@ -179,7 +179,7 @@ static void write_edges(struct graph *graph) {
     }
 }
 
-static void dot_finish(struct exporter *exporter, UNUSED const struct event *end) {
+static void dot_finish(struct exporter *exporter, const struct event *) {
     const struct routes *routes = &exporter->routes;
     struct buffer *out = &exporter->writer.buffer;
     AUTO_FREE struct node *nodes = xcalloc((size_t)routes->functions.count + 1, sizeof *nodes);

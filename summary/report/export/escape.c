@@ -43,7 +43,7 @@ void append_escaped(struct buffer *out, const char *text, const char *special) {
 }
 
 char *command_text(char *const *command) {
-    struct buffer text = {0};
+    struct buffer text = {};
     for (char *const *word = command; *word; word++)
         buffer_printf(&text, "%s%s", word == command ? "" : " ", *word);
     if (!*command)

@@ -18,11 +18,11 @@ const struct keyword export_keywords[] = {{"html", EXPORT_HTML},
                                           {"callgrind", EXPORT_CALLGRIND},
                                           {"dot", EXPORT_DOT},
                                           {"massif", EXPORT_MASSIF},
-                                          {0}};
+                                          {}};
 
 // In the order of the enum.
 const struct keyword weight_keywords[] = {
-    {"time", WEIGHT_TIME}, {"calls", WEIGHT_CALLS}, {"bytes", WEIGHT_BYTES}, {0}};
+    {"time", WEIGHT_TIME}, {"calls", WEIGHT_CALLS}, {"bytes", WEIGHT_BYTES}, {}};
 
 bool export_parse(struct export_request *request, const char *text, struct error *error) {
     const char *colon = strchr(text, ':');

@@ -26,7 +26,7 @@ struct format {
     // Sees every event. `counted` marks a call that summaries count.
     void (*consume)(struct exporter *exporter, const struct event *event, bool counted);
     void (*finish)(struct exporter *exporter, const struct event *end);
-    void (*release)(void *state); // may be NULL
+    void (*release)(void *state); // may be null
 };
 
 extern const struct format html_format, perfetto_format, folded_format, callgrind_format,

@@ -8,7 +8,7 @@
 
 static void write_stack(struct exporter *exporter, const struct links *tree, uint32_t leaf) {
     struct buffer *out = &exporter->writer.buffer;
-    AUTO_FREE uint32_t *names = NULL;
+    AUTO_FREE uint32_t *names = nullptr;
     size_t count = 0;
     for (uint32_t node = leaf; node != TREE_TOP; node = tree->items[node].from)
         APPEND(names, count, tree->items[node].to);
@@ -18,8 +18,8 @@ static void write_stack(struct exporter *exporter, const struct links *tree, uin
     }
 }
 
-static void folded_finish(struct exporter *exporter, UNUSED const struct event *end) {
-    struct links tree = {0};
+static void folded_finish(struct exporter *exporter, const struct event *) {
+    struct links tree = {};
     links_grow_tree(&tree, &exporter->routes);
     for (uint32_t node = 0; node < tree.count; node++) {
         uint64_t weight = cost_weight(&tree.items[node].cost, exporter->options.weight);

@@ -136,7 +136,7 @@ static void halve_snapshots(struct footprint *footprint) {
         snapshots[i] = snapshots[2 * i];
         if (i % DETAIL_SPACING) {
             free(snapshots[i].holdings);
-            snapshots[i].holdings = NULL;
+            snapshots[i].holdings = nullptr;
             snapshots[i].holding_count = 0;
         }
     }
@@ -158,7 +158,7 @@ static void start_task(struct footprint *footprint, const struct labels *labels,
                        const struct task *task) {
     uint32_t process = parties_of(labels, task).process;
     struct address_space *space = DENSE_AT(footprint->spaces, process);
-    const struct task_parties *creator = space->tasks++ ? NULL : creator_of(labels, task);
+    const struct task_parties *creator = space->tasks++ ? nullptr : creator_of(labels, task);
     if (creator)
         space->program_break = footprint->spaces.items[creator->process].program_break;
 }

@@ -8,7 +8,7 @@
 #include "summary/labels.h"
 
 struct holding {
-    const struct stack *stack; // NULL if unknown
+    const struct stack *stack; // null if unknown
     uint64_t bytes;
 };
 
@@ -16,7 +16,7 @@ struct memory_snapshot {
     uint64_t time; // since the run started
     uint64_t bytes;
     uint64_t highest;         // since the snapshot before
-    struct holding *holdings; // NULL in most snapshots
+    struct holding *holdings; // null in most snapshots
     size_t holding_count;
 };
 

@@ -35,7 +35,7 @@ static void note_command(const struct exporter *exporter, struct process *proces
     struct decode_options options = {.string_limit = exporter->run->detail.string_limit};
     decode_arguments(call, PHASE_ENTRY, options, &reader.emitter);
     free(process->command);
-    process->command = reader.text.data ? buffer_text(&reader.text) : NULL;
+    process->command = reader.text.data ? buffer_text(&reader.text) : nullptr;
 }
 
 static unsigned power_of(uint64_t value) {
@@ -131,7 +131,7 @@ static void html_consume(struct exporter *exporter, const struct event *event, b
 }
 
 static void html_finish(struct exporter *exporter, const struct event *end) {
-    AUTO_BUFFER struct buffer data = {0};
+    AUTO_BUFFER struct buffer data = {};
     html_write_data(&data, exporter, end);
     page_append(&exporter->writer.buffer, &data);
 }

@@ -38,8 +38,8 @@ static void put_text(struct document *document, const char *text) {
     uint32_t count = document->texts.count;
     uint32_t id = intern(&document->texts, text, strlen(text));
     if (id == count && document->text_list.out->length < TEXT_BUDGET)
-        json_label(&document->text_list, NULL, text);
-    json_unsigned(&document->json, NULL, id);
+        json_label(&document->text_list, nullptr, text);
+    json_unsigned(&document->json, nullptr, id);
 }
 
 static void put_label(struct document *document, label id) {
@@ -50,7 +50,7 @@ static void put_numbers(struct document *document, const uint64_t *numbers, size
     // Unlike json_unsigned's, a large one stays a number, at the cost of its last digits.
     for (size_t i = 0; i < count; i++)
         json_commit(&document->json,
-                    put_decimal(json_place(&document->json, NULL, DIGITS_ROOM), numbers[i]));
+                    put_decimal(json_place(&document->json, nullptr, DIGITS_ROOM), numbers[i]));
 }
 
 #define PUT_NUMBERS(document, ...)                                                                 \
@@ -61,7 +61,7 @@ static void put_status(struct document *document, bool finished, int status) {
     const char *signal = signal_name(WTERMSIG(status));
     AUTO_FREE char *text = WIFEXITED(status) ? xasprintf("exit %d", WEXITSTATUS(status))
                                              : xstrdup(signal ? signal : "killed");
-    put_text(document, finished ? text : NULL);
+    put_text(document, finished ? text : nullptr);
 }
 
 static void write_run(struct document *document, const struct run_end *end) {
@@ -95,7 +95,7 @@ static void write_findings(struct document *document, const struct profile *prof
     json_open_array(json, "findings");
     for (size_t i = 0; i < MIN(profile->finding_count, MOST_FINDINGS); i++) {
         const struct finding *finding = &profile->findings[i];
-        json_open_array(json, NULL);
+        json_open_array(json, nullptr);
         put_text(document, finding->kind);
         put_text(document, finding->evidence);
         put_text(document, finding->cure);
@@ -105,7 +105,7 @@ static void write_findings(struct document *document, const struct profile *prof
     json_close_array(json);
     json_open_array(json, "operations");
     for (size_t i = 0; i < MIN(profile->operation_count, MOST_OPERATIONS); i++) {
-        json_open_array(json, NULL);
+        json_open_array(json, nullptr);
         put_operation(document, &profile->operations[i]);
         json_close_array(json);
     }
@@ -124,7 +124,7 @@ static void write_profile(struct document *document) {
     json_close_array(json);
     json_open_array(json, "activities");
     for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++) {
-        json_open_array(json, NULL);
+        json_open_array(json, nullptr);
         put_text(document, activity_key(activity));
         put_text(document, activity_name(activity));
         PUT_NUMBERS(document, profile->split[activity]);
@@ -133,7 +133,7 @@ static void write_profile(struct document *document) {
     json_close_array(json);
     json_open_array(json, "notes");
     for (size_t i = 0; i < profile->note_count; i++)
-        json_label(json, NULL, profile->notes[i]);
+        json_label(json, nullptr, profile->notes[i]);
     json_close_array(json);
     write_findings(document, profile);
 }
@@ -160,18 +160,18 @@ static void write_table(struct document *document, const char *key, enum table t
         for (uint32_t i = 0; i < MIN(count, MOST_ROWS_PER_ORDER); i++)
             shown[rows[i]] = true;
     }
-    struct totals others = {0};
+    struct totals others = {};
     json_open_object(json, key);
     json_unsigned(json, "count", count);
     json_open_array(json, "rows");
     for (uint32_t row = 0; row < count; row++)
         if (shown[row])
-            write_row(document, NULL, groups_value(groups, row, 0).text,
+            write_row(document, nullptr, groups_value(groups, row, 0).text,
                       groups_totals(groups, row));
         else
             totals_merge(&others, groups_totals(groups, row));
     json_close_array(json);
-    write_row(document, "others", NULL, &others);
+    write_row(document, "others", nullptr, &others);
     json_close_object(json);
     histogram_free(&others.durations);
 }
@@ -180,7 +180,7 @@ static void put_spread(struct document *document, const uint64_t *counts) {
     size_t length = POWERS_OF_TWO;
     while (length && !counts[length - 1])
         length--;
-    json_open_array(&document->json, NULL);
+    json_open_array(&document->json, nullptr);
     put_numbers(document, counts, length);
     json_close_array(&document->json);
 }
@@ -191,7 +191,7 @@ static void write_spreads(struct document *document) {
         const struct spreads *spreads = document->html->spreads.items[id];
         if (!spreads)
             continue;
-        json_open_array(&document->json, NULL);
+        json_open_array(&document->json, nullptr);
         put_text(document, syscall_by_id((enum syscall_id)id)->name);
         put_spread(document, spreads->durations);
         put_spread(document, spreads->sizes);
@@ -205,13 +205,13 @@ static void write_memory(struct document *document) {
     struct json_writer *json = &document->json;
     json_open_array(json, "memory");
     for (size_t i = 0; i < footprint->count; i++) {
-        json_open_array(json, NULL);
+        json_open_array(json, nullptr);
         PUT_NUMBERS(document, footprint->snapshots[i].time, footprint->snapshots[i].highest);
         json_close_array(json);
     }
     json_close_array(json);
 
-    struct links lines = {0};
+    struct links lines = {};
     for (size_t i = 0; i < footprint->peak.holding_count; i++) {
         const struct holding *holding = &footprint->peak.holdings[i];
         label line = label_site(&document->exporter->labels, holding->stack, SITE_LINE);
@@ -220,7 +220,7 @@ static void write_memory(struct document *document) {
     AUTO_FREE uint32_t *order = links_ranked(&lines, WEIGHT_BYTES);
     json_open_array(json, "holdings");
     for (uint32_t i = 0; i < MIN(lines.count, MOST_HOLDINGS); i++) {
-        json_open_array(json, NULL);
+        json_open_array(json, nullptr);
         put_label(document, lines.items[order[i]].to);
         PUT_NUMBERS(document, lines.items[order[i]].cost.bytes);
         json_close_array(json);
@@ -255,7 +255,7 @@ static void write_processes(struct document *document) {
         if (!process->threads || !chosen[i])
             continue;
         const struct party *party = &document->exporter->labels.parties[i];
-        json_open_array(&document->json, NULL);
+        json_open_array(&document->json, nullptr);
         PUT_NUMBERS(document, i, process->parent, (uint64_t)party->pid, process->threads,
                     process->start, lifetimes[i] - 1, process->cost.calls, process->cost.bytes);
         put_text(document, party->name);
@@ -279,7 +279,7 @@ static uint64_t prominence(const struct cost *cost, const struct cost *total) {
 static void write_flame(struct document *document) {
     const struct routes *routes = &document->exporter->routes;
     struct cost total = routes_total(routes);
-    struct links tree = {0};
+    struct links tree = {};
     links_grow_tree(&tree, routes);
     AUTO_FREE uint64_t *scores = xcalloc(tree.count, sizeof *scores);
     for (uint32_t i = 0; i < tree.count; i++)
@@ -293,7 +293,7 @@ static void write_flame(struct document *document) {
         const struct link *node = &tree.items[i];
         if (!chosen[i])
             continue;
-        json_open_array(&document->json, NULL);
+        json_open_array(&document->json, nullptr);
         put_text(document, routes_text(routes, node->to));
         PUT_NUMBERS(document, i, node->from, node->mark, node->cost.time, node->cost.work_time,
                     node->cost.calls, node->cost.bytes);
@@ -314,11 +314,11 @@ static void write_lanes(struct document *document) {
         const struct party *party = &document->exporter->labels.parties[i];
         if (!lane->exists || lane->dropped)
             continue;
-        json_open_array(json, NULL);
+        json_open_array(json, nullptr);
         put_text(document, party->name);
         PUT_NUMBERS(document, (uint64_t)party->pid, (uint64_t)party->tid, lane->start,
                     MIN(lane->end, document->wall), lane->calls);
-        json_open_array(json, NULL);
+        json_open_array(json, nullptr);
         for (size_t at = 0; at < lane->count; at++) {
             const struct span *span = &lane->spans[at];
             PUT_NUMBERS(document, span->start, span->end - span->start, span->time, span->calls,
@@ -334,7 +334,7 @@ static void write_lanes(struct document *document) {
 }
 
 void html_write_data(struct buffer *out, struct exporter *exporter, const struct event *end) {
-    AUTO_BUFFER struct buffer texts = {0};
+    AUTO_BUFFER struct buffer texts = {};
     struct document document = {
         .json.out = out,
         .exporter = exporter,
@@ -342,8 +342,8 @@ void html_write_data(struct buffer *out, struct exporter *exporter, const struct
         .wall = exporter_elapsed(exporter, end->time),
         .text_list.out = &texts,
     };
-    json_open_array(&document.text_list, NULL);
-    json_open_object(&document.json, NULL);
+    json_open_array(&document.text_list, nullptr);
+    json_open_object(&document.json, nullptr);
     // The parts whose texts matter most come first.
     write_run(&document, end->run_end);
     write_profile(&document);

@@ -13,7 +13,7 @@ struct process {
     uint32_t threads;
     uint64_t start, end;
     struct cost cost;
-    char *command; // of its last exec; NULL without one
+    char *command; // of its last exec; null without one
     bool finished;
     int status;
 };

@@ -43,7 +43,7 @@ static void append_frame(struct buffer *out, const struct location *location, ui
 // NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep
 static void write_node(struct tree *tree, uint32_t node, uint64_t bytes, int depth) {
     const struct link *nodes = tree->nodes.items;
-    AUTO_FREE uint32_t *large = NULL;
+    AUTO_FREE uint32_t *large = nullptr;
     size_t large_count = 0;
     size_t small_count = 0;
     uint64_t small_bytes = 0;
@@ -97,7 +97,7 @@ static void write_snapshot(struct writer *writer, size_t number,
     writer_flush_if_full(writer);
 }
 
-static void massif_finish(struct exporter *exporter, UNUSED const struct event *end) {
+static void massif_finish(struct exporter *exporter, const struct event *) {
     const struct footprint *footprint = exporter->state;
     struct writer *writer = &exporter->writer;
     AUTO_FREE char *command = command_text(exporter->run->command);
@@ -119,8 +119,7 @@ static void massif_finish(struct exporter *exporter, UNUSED const struct event *
     }
 }
 
-static void massif_consume(struct exporter *exporter, const struct event *event,
-                           UNUSED bool counted) {
+static void massif_consume(struct exporter *exporter, const struct event *event, bool) {
     footprint_follow(exporter->state, &exporter->labels, event);
 }
 

@@ -4,24 +4,24 @@
 
 #include <fcntl.h>
 
-#define EMBED(path) ".incbin \"" path "\"\n"
-#define TEXT(name, files) ".pushsection .rodata\n" #name ":\n" files ".byte 0\n.popsection\n"
+static const char page_html[] = {
+#embed "page/page.html" suffix(, )
+    0};
 
-// clang-format off
-__asm__(TEXT(page_html, EMBED("summary/report/export/page/page.html"))
-        TEXT(page_style, EMBED("summary/report/export/page/page.css"))
-        TEXT(page_script, EMBED("summary/report/export/page/common.js")
-                          EMBED("summary/report/export/page/overview.js")
-                          EMBED("summary/report/export/page/timeline.js")
-                          EMBED("summary/report/export/page/tables.js")
-                          EMBED("summary/report/export/page/charts.js")
-                          EMBED("summary/report/export/page/flame.js")
-                          EMBED("summary/report/export/page/sweep.js")
-                          EMBED("summary/report/export/page/main.js")));
-// clang-format on
-extern const char page_html[] __attribute__((visibility("hidden")));
-extern const char page_style[] __attribute__((visibility("hidden")));
-extern const char page_script[] __attribute__((visibility("hidden")));
+static const char page_style[] = {
+#embed "page/page.css" suffix(, )
+    0};
+
+static const char page_script[] = {
+#embed "page/common.js" suffix(, )
+#embed "page/overview.js" suffix(, )
+#embed "page/timeline.js" suffix(, )
+#embed "page/tables.js" suffix(, )
+#embed "page/charts.js" suffix(, )
+#embed "page/flame.js" suffix(, )
+#embed "page/sweep.js" suffix(, )
+#embed "page/main.js" suffix(, )
+    0};
 
 // Copies the page up to the mark, puts `text` in its place, and returns the rest.
 static const char *fill(struct buffer *out, const char *rest, const char *mark, const char *text,

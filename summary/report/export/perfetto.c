@@ -21,7 +21,7 @@ static void write_microseconds(struct json_writer *json, const char *key, uint64
 static struct json_writer *open_event(struct exporter *exporter, const struct task *task,
                                       const char *phase, const char *name) {
     struct json_writer *json = &((struct perfetto *)exporter->state)->json;
-    json_raw(json, NULL, "\n{", 2);
+    json_raw(json, nullptr, "\n{", 2);
     json->after_value = false;
     json_label(json, "ph", phase);
     json_label(json, "name", name);
@@ -102,7 +102,7 @@ static void write_start(struct exporter *exporter) {
     struct json_writer *json = &((struct perfetto *)exporter->state)->json;
     AUTO_FREE char *command = command_text(exporter->run->command);
     json->out = &exporter->writer.buffer;
-    json_open_object(json, NULL);
+    json_open_object(json, nullptr);
     json_label(json, "displayTimeUnit", "ns");
     json_open_object(json, "otherData");
     json_label(json, "command", command);
@@ -127,7 +127,7 @@ static void perfetto_consume(struct exporter *exporter, const struct event *even
     }
 }
 
-static void perfetto_finish(struct exporter *exporter, UNUSED const struct event *end) {
+static void perfetto_finish(struct exporter *exporter, const struct event *) {
     struct json_writer *json = &((struct perfetto *)exporter->state)->json;
     json_close_array(json);
     json_close_object(json);

@@ -42,7 +42,7 @@ static const struct step *steps_at(struct routes *routes, const struct location 
     *steps = xcalloc(location->frame_count, sizeof **steps);
     for (uint32_t i = 0; i < location->frame_count; i++) {
         const struct source_frame *frame = &location->frames[i];
-        AUTO_BUFFER struct buffer name = {0};
+        AUTO_BUFFER struct buffer name = {};
         caller_append_function(&name, (struct caller){location, frame, false});
         (*steps)[i] =
             (struct step){function_id(routes, frame->function ? FUNCTION_CODE : FUNCTION_NAMELESS,
@@ -55,18 +55,18 @@ static const struct step *steps_at(struct routes *routes, const struct location 
 static void append_plain_step(struct routes *routes, struct route *route, enum function_kind kind,
                               const char *name) {
     APPEND(route->steps, route->length,
-           (struct step){.function = function_id(routes, kind, name, NULL, NULL)});
+           (struct step){.function = function_id(routes, kind, name, nullptr, nullptr)});
 }
 
 static struct route trace_route(struct routes *routes, const struct call *call, label syscall) {
-    struct route route = {0};
+    struct route route = {};
     const struct stack *stack = call->stack;
     append_plain_step(routes, &route, FUNCTION_TASK, call->task->name);
     // The stack of the exec that starts the command is trapline's own, and has a label instead.
     label site = label_call_site(routes->labels, call, SITE_LIBRARY);
     if (site != label_site(routes->labels, stack, SITE_LIBRARY)) {
         append_plain_step(routes, &route, FUNCTION_CODE, label_text(routes->labels, site));
-        stack = NULL;
+        stack = nullptr;
     }
     if (stack && stack->truncated)
         append_plain_step(routes, &route, FUNCTION_CODE, "[truncated]");
@@ -94,7 +94,7 @@ void routes_add(struct routes *routes, const struct call *call, const struct cos
 }
 
 struct cost routes_total(const struct routes *routes) {
-    struct cost total = {0};
+    struct cost total = {};
     for (uint32_t i = 0; i < routes->count; i++)
         cost_add(&total, &routes->items[i].cost);
     return total;

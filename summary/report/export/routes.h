@@ -14,11 +14,11 @@ struct cost {
 void cost_add(struct cost *into, const struct cost *more);
 uint64_t cost_weight(const struct cost *cost, enum weight weight);
 
-enum function_kind { FUNCTION_TASK, FUNCTION_CODE, FUNCTION_SYSCALL, FUNCTION_NAMELESS };
+enum function_kind : uint32_t { FUNCTION_TASK, FUNCTION_CODE, FUNCTION_SYSCALL, FUNCTION_NAMELESS };
 
 // The names are for routes_text; an unknown object or file is "".
 struct function {
-    uint32_t kind; // enum function_kind
+    enum function_kind kind;
     uint32_t name, object, file;
 };
 

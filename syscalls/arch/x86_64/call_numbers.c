@@ -13,7 +13,7 @@ void decode_call_number(struct decoder *decoder, uint64_t number, uint32_t audit
     bool known = audit_arch == AUDIT_ARCH_I386 || audit_arch == AUDIT_ARCH_X86_64;
     const char *name =
         known ? syscall_by_number(abi, abi == ABI_X32 ? number ^ X32_CALL_BIT : number)->name
-              : NULL;
+              : nullptr;
     bool own = name && abi == decoder->call->abi;
     if (own)
         emit_symbolic(decoder, RADIX_UNSIGNED, number);

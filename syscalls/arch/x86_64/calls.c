@@ -47,8 +47,7 @@ SYSCALL(arch_prctl, 0, ARGS(ARG(op, command)), SWITCH(arch_commands));
 // Where uc_sigmask lies above the stack pointer, once the handler has returned.
 enum { FRAME_MASK_OFFSET = 296, FRAME_MASK_OFFSET_32 = 248 };
 
-static void follow_signal_frame(struct decoder *decoder, UNUSED uint64_t address,
-                                UNUSED uint64_t count) {
+static void follow_signal_frame(struct decoder *decoder, uint64_t, uint64_t) {
     uint64_t mask = fetch_anchor(decoder, decoder->call->abi == ABI_32 ? FRAME_MASK_OFFSET_32
                                                                        : FRAME_MASK_OFFSET);
     emit_mark(decoder, VALUE_STRUCT);
@@ -63,8 +62,7 @@ SYSCALL(rt_sigreturn, CLASS_SIGNAL, ARGS(IN(sigmask, signal_frame)));
 // The frame of i386's sigreturn keeps the two halves of the mask apart.
 enum { OLD_MASK_OFFSET = 80, MASK_HALVES_DISTANCE = 632 };
 
-static void follow_old_signal_frame(struct decoder *decoder, UNUSED uint64_t address,
-                                    UNUSED uint64_t count) {
+static void follow_old_signal_frame(struct decoder *decoder, uint64_t, uint64_t) {
     uint64_t low = fetch_anchor(decoder, OLD_MASK_OFFSET);
     const char *halves = fetch(decoder, low, MASK_HALVES_DISTANCE + sizeof(uint32_t));
     if (!halves) {
@@ -95,7 +93,7 @@ static void decode_segment(struct decoder *decoder, struct bytes segment) {
     static const struct field members[] = {MEMBER(entry_number, entry, 0),
                                            MEMBER(base_addr, segment_bound, 4),
                                            MEMBER(limit, segment_bound, 8),
-                                           {0}};
+                                           {}};
     static const struct {
         const char *name;
         unsigned width;
@@ -123,10 +121,9 @@ RECORD(segment, SEGMENT_SIZE, decode_segment);
 static BLOB(sized_segment, SEGMENT_SIZE + 1, decode_segment);
 
 // The caller fills in the entry's number, and the kernel the rest.
-static void follow_requested_segment(struct decoder *decoder, uint64_t address,
-                                     UNUSED uint64_t count) {
+static void follow_requested_segment(struct decoder *decoder, uint64_t address, uint64_t) {
     const char *entry = fetch_earlier(decoder, address, sizeof(int));
-    const char *segment = entry ? fetch_returned(decoder, address, SEGMENT_SIZE) : NULL;
+    const char *segment = entry ? fetch_returned(decoder, address, SEGMENT_SIZE) : nullptr;
     if (segment) {
         decode_object(decoder, &type_segment, segment);
     } else if (entry) {

@@ -4,7 +4,7 @@
 static const struct {
     const struct syscall *syscall;
     uint8_t count;
-} socket_calls[] = {{NULL, 0},
+} socket_calls[] = {{nullptr, 0},
                     {&described_socket, 3},
                     {&described_bind, 3},
                     {&described_connect, 3},
@@ -56,7 +56,7 @@ static const struct syscall *unwrap_socketcall(const uint64_t *outer, uint32_t *
                                                const struct live_memory *memory) {
     if (outer[0] >= COUNT_OF(socket_calls) ||
         !read_words(memory, outer[1], inner, socket_calls[outer[0]].count))
-        return NULL;
+        return nullptr;
     return socket_calls[outer[0]].syscall;
 }
 
@@ -64,7 +64,7 @@ static const struct syscall *unwrap_ipc(const uint64_t *outer, uint32_t *inner,
                                         const struct live_memory *memory) {
     size_t index = (uint16_t)outer[0];
     if (index >= COUNT_OF(ipc_calls))
-        return NULL;
+        return nullptr;
     const struct syscall *syscall = ipc_calls[index].syscall;
     for (size_t i = 0; i < COUNT_OF(ipc_calls[index].registers) && ipc_calls[index].registers[i];
          i++)
@@ -75,7 +75,7 @@ static const struct syscall *unwrap_ipc(const uint64_t *outer, uint32_t *inner,
         inner[3] = words[0];
     } else if (syscall == &described_msgrcv && !(outer[0] >> VERSION_SHIFT)) {
         if (!read_words(memory, outer[PLACE], words, 2))
-            return NULL;
+            return nullptr;
         inner[1] = words[0];
         inner[3] = words[1];
     }
@@ -83,8 +83,8 @@ static const struct syscall *unwrap_ipc(const uint64_t *outer, uint32_t *inner,
 }
 
 bool call_unwrap(struct call *call, const struct live_memory *memory) {
-    uint32_t args[SYSCALL_MAX_ARGS] = {0};
-    const struct syscall *inner = NULL;
+    uint32_t args[SYSCALL_MAX_ARGS] = {};
+    const struct syscall *inner = nullptr;
     if (call->syscall == &described_socketcall)
         inner = unwrap_socketcall(call->args, args, memory);
     else if (call->syscall == &described_ipc)
@@ -101,16 +101,16 @@ bool call_unwrap(struct call *call, const struct live_memory *memory) {
 // What follows describes the calls that stand for none.
 
 static TYPE(socket_call, .size = 4, .value_kind = VALUE_CONSTANT, .radix = RADIX_SIGNED,
-            .constants = TABLE(NULL, NAMES(NAMED(SYS_SOCKET, 1), NAMED(SYS_BIND, 2),
-                                           NAMED(SYS_CONNECT, 3), NAMED(SYS_LISTEN, 4),
-                                           NAMED(SYS_ACCEPT, 5), NAMED(SYS_GETSOCKNAME, 6),
-                                           NAMED(SYS_GETPEERNAME, 7), NAMED(SYS_SOCKETPAIR, 8),
-                                           NAMED(SYS_SEND, 9), NAMED(SYS_RECV, 10),
-                                           NAMED(SYS_SENDTO, 11), NAMED(SYS_RECVFROM, 12),
-                                           NAMED(SYS_SHUTDOWN, 13), NAMED(SYS_SETSOCKOPT, 14),
-                                           NAMED(SYS_GETSOCKOPT, 15), NAMED(SYS_SENDMSG, 16),
-                                           NAMED(SYS_RECVMSG, 17), NAMED(SYS_ACCEPT4, 18),
-                                           NAMED(SYS_RECVMMSG, 19), NAMED(SYS_SENDMMSG, 20))));
+            .constants = TABLE(nullptr, NAMES(NAMED(SYS_SOCKET, 1), NAMED(SYS_BIND, 2),
+                                              NAMED(SYS_CONNECT, 3), NAMED(SYS_LISTEN, 4),
+                                              NAMED(SYS_ACCEPT, 5), NAMED(SYS_GETSOCKNAME, 6),
+                                              NAMED(SYS_GETPEERNAME, 7), NAMED(SYS_SOCKETPAIR, 8),
+                                              NAMED(SYS_SEND, 9), NAMED(SYS_RECV, 10),
+                                              NAMED(SYS_SENDTO, 11), NAMED(SYS_RECVFROM, 12),
+                                              NAMED(SYS_SHUTDOWN, 13), NAMED(SYS_SETSOCKOPT, 14),
+                                              NAMED(SYS_GETSOCKOPT, 15), NAMED(SYS_SENDMSG, 16),
+                                              NAMED(SYS_RECVMSG, 17), NAMED(SYS_ACCEPT4, 18),
+                                              NAMED(SYS_RECVMMSG, 19), NAMED(SYS_SENDMMSG, 20))));
 
 static void decode_ipc_call(struct decoder *decoder, uint64_t call) {
     open_union(decoder, call);

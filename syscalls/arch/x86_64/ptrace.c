@@ -24,11 +24,11 @@ static const struct field registers64[] = {
     R64(rdx, 12), R64(rsi, 13),     R64(rdi, 14),     R64(orig_rax, 15),
     R64(rip, 16), R64(cs, 17),      R64(eflags, 18),  R64(rsp, 19),
     R64(ss, 20),  R64(fs_base, 21), R64(gs_base, 22), R64(ds, 23),
-    R64(es, 24),  R64(fs, 25),      R64(gs, 26),      {0}};
+    R64(es, 24),  R64(fs, 25),      R64(gs, 26),      {}};
 static const struct field registers32[] = {
     R32(ebx, 0),  R32(ecx, 1),  R32(edx, 2),     R32(esi, 3),  R32(edi, 4),  R32(ebp, 5),
     R32(eax, 6),  R32(xds, 7),  R32(xes, 8),     R32(xfs, 9),  R32(xgs, 10), R32(orig_eax, 11),
-    R32(eip, 12), R32(xcs, 13), R32(eflags, 14), R32(esp, 15), R32(xss, 16), {0}};
+    R32(eip, 12), R32(xcs, 13), R32(eflags, 14), R32(esp, 15), R32(xss, 16), {}};
 static const struct field float_registers64[] = {MEMBER(cwd, xshort, 0),
                                                  MEMBER(swd, xshort, 2),
                                                  MEMBER(ftw, xshort, 4),
@@ -40,11 +40,11 @@ static const struct field float_registers64[] = {MEMBER(cwd, xshort, 0),
                                                  MEMBER(st_space, xint, 32, .length = 32),
                                                  MEMBER(xmm_space, xint, 160, .length = 64),
                                                  MEMBER(padding, xint, 416, .length = 24),
-                                                 {0}};
+                                                 {}};
 static const struct field float_registers32[] = {
     R32(cwd, 0), R32(swd, 1), R32(twd, 2), R32(fip, 3),
     R32(fcs, 4), R32(foo, 5), R32(fos, 6), MEMBER(st_space, xint, 28, .length = 20),
-    {0}};
+    {}};
 
 // Defines a whole file, and one of which the caller chooses the size.
 #define REGISTER_FILE(name, size64, size32)                                                        \

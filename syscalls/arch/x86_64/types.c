@@ -26,7 +26,7 @@ static const struct constant open_flag_names[] = {NAMED(O_CREAT, OPEN_CREATE),
                                                   NAMED(O_EMPTYPATH, 0x4000000),
                                                   NAMED(FASYNC, 0x2000),
                                                   NAMED(OPENAT2_REGULAR, 0x100000000),
-                                                  {0}};
+                                                  {}};
 
 FLAGS_WITH(descriptor_flags, 4, "O_???", .names = open_flag_names);
 static const struct constants access_modes = {
@@ -80,7 +80,7 @@ RESIZED(old_device, device, 2);
 static TYPE(link_count, .size = SIZES(8, 2));
 static TYPE(owner, .size = SIZES(4, 2));
 
-static void decode_absent(struct decoder *decoder, UNUSED struct bytes nothing) {
+static void decode_absent(struct decoder *decoder, struct bytes) {
     emit_number(decoder, RADIX_UNSIGNED, 0);
 }
 static RECORD(absent, 0, decode_absent);

@@ -13,7 +13,7 @@
 enum { CALL_INSTRUCTION_SIZE = 2, X32_CALL_BIT = 0x40000000 };
 
 // As a number: not in a call, or a call to be skipped.
-#define NO_CALL UINT64_MAX
+constexpr uint64_t NO_CALL = UINT64_MAX;
 
 typedef struct user_regs_struct registers;
 
@@ -23,11 +23,11 @@ typedef struct user_regs_struct registers;
 #define REGISTER_RESULT rax
 
 static inline bool registers_read(pid_t tid, registers *into) {
-    return ptrace(PTRACE_GETREGS, tid, NULL, into) == 0;
+    return ptrace(PTRACE_GETREGS, tid, nullptr, into) == 0;
 }
 
 static inline bool registers_write(pid_t tid, const registers *from) {
-    return ptrace(PTRACE_SETREGS, tid, NULL, from) == 0;
+    return ptrace(PTRACE_SETREGS, tid, nullptr, from) == 0;
 }
 
 #define REGISTER_SET(tid, name, value)                                                             \

@@ -90,7 +90,8 @@ static struct form *form_entry(uint32_t head) {
 
 static struct form learn_form(const uint8_t *bytes) {
     ZydisDecodedInstruction decoded;
-    if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(decoder(true), NULL, bytes, LONGEST_INSTRUCTION,
+    if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(decoder(true), nullptr, bytes,
+                                                  LONGEST_INSTRUCTION,
                                                   &decoded)) ||
         decoded.encoding == ZYDIS_INSTRUCTION_ENCODING_3DNOW) // whose opcode comes last
         return (struct form){.kind = INSTRUCTION_INVALID, .length = 1};
@@ -286,5 +287,5 @@ const uint8_t *instructions_find_movable(const uint8_t *const *starts, size_t co
         if (starts[i + 1] - starts[i] >= PATCH_JUMP_SIZE)
             return starts[i];
     }
-    return NULL;
+    return nullptr;
 }

@@ -12,7 +12,7 @@ static inline bool slot_register_usable(void) {
 }
 
 static inline uint64_t slot_register_get(pid_t tid) {
-    return (uint64_t)ptrace(PTRACE_PEEKUSER, tid, offsetof(registers, gs_base), NULL);
+    return (uint64_t)ptrace(PTRACE_PEEKUSER, tid, offsetof(registers, gs_base), nullptr);
 }
 
 static inline void slot_register_set(pid_t tid, uint64_t value) {

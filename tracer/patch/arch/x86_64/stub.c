@@ -7,7 +7,7 @@
 enum { JMP_SHORT = 0xeb, INT3 = 0xcc };
 static const uint8_t CALL_INSTRUCTION[CALL_INSTRUCTION_SIZE] = {0x0f, 0x05};
 
-_Static_assert(STUB_RESUME + sizeof(uint64_t) == STUB_SIZE, "the resume address ends the stub");
+static_assert(STUB_RESUME + sizeof(uint64_t) == STUB_SIZE, "the resume address ends the stub");
 
 // Writes an instruction that ends in a 32-bit distance to `target`, and returns its length.
 static size_t put_relative(uint8_t *code, uint64_t address, const char *opcode, uint64_t target) {

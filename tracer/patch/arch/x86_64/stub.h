@@ -15,7 +15,7 @@ enum {
 
 // A pool starts with the recorder's address, in the place of one stub.
 enum { POOL_SIZE = 256 * 1024, POOL_CAPACITY = POOL_SIZE / STUB_SIZE - 1 };
-#define JUMP_REACH (UINT64_C(0x7f000000))
+constexpr uint64_t JUMP_REACH = UINT64_C(0x7f000000);
 
 static inline uint64_t stub_address(const struct stub_pool *pool, size_t index) {
     return pool->base + (index + 1) * STUB_SIZE;

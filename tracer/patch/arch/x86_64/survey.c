@@ -65,7 +65,7 @@ static void mark(struct listing *listing, ptrdiff_t at, enum mark bit) {
 static void listing_free(struct listing *listing) {
     if (listing->bytes)
         free(listing->bytes - BUFFER_MARGIN);
-    listing->bytes = NULL;
+    listing->bytes = nullptr;
 }
 
 static bool listing_read(struct listing *listing, struct elf_file *file,
@@ -318,7 +318,7 @@ static bool list_stretch(struct listing *listing, struct elf_file *file,
 }
 
 void survey_calls(struct survey *survey, struct elf_file *file, const struct function *function) {
-    struct listing listing = {0};
+    struct listing listing = {};
     ptrdiff_t last = (ptrdiff_t)(function->address - function->start);
     if ((function->address >= function->end && list_stretch(&listing, file, function)) ||
         list_function(&listing, file, function, last + 1)) {
@@ -329,7 +329,7 @@ void survey_calls(struct survey *survey, struct elf_file *file, const struct fun
 }
 
 void survey_slots(struct survey *survey, struct elf_file *file, const struct function *function) {
-    struct listing listing = {0};
+    struct listing listing = {};
     if (list_function(&listing, file, function, PTRDIFF_MAX))
         add_slots(survey, &listing);
     listing_free(&listing);

@@ -52,16 +52,17 @@ static struct recipe *tracked(struct path *path, ZydisRegister name) {
     name = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name);
     if (name == ZYDIS_REGISTER_RSP)
         return &path->stack;
-    return name == ZYDIS_REGISTER_RBP ? &path->frame : NULL;
+    return name == ZYDIS_REGISTER_RBP ? &path->frame : nullptr;
 }
 
 static struct recipe *tracked_operand(struct path *path, const ZydisDecodedOperand *operand) {
-    return operand->type == ZYDIS_OPERAND_TYPE_REGISTER ? tracked(path, operand->reg.value) : NULL;
+    return operand->type == ZYDIS_OPERAND_TYPE_REGISTER ? tracked(path, operand->reg.value)
+                                                        : nullptr;
 }
 
 static struct recipe plus(const struct recipe *value, int64_t offset) {
     if (!value || value->load || value->origin == ORIGIN_UNKNOWN)
-        return (struct recipe){0};
+        return (struct recipe){};
     return (struct recipe){.origin = value->origin, .offset = value->offset + offset};
 }
 
@@ -74,7 +75,7 @@ static void pop(struct path *path, struct recipe *into, int64_t size) {
     value.load = true;
     if (value.origin && value.origin == path->saved.origin && value.offset == path->saved.offset) {
         value = (struct recipe){.origin = ORIGIN_FRAME_POINTER};
-        path->saved = (struct recipe){0};
+        path->saved = (struct recipe){};
     }
     path->stack = plus(&path->stack, size);
     if (into)
@@ -95,7 +96,7 @@ static struct recipe result_of(struct path *path, const struct instruction *inst
         return plus(tracked_operand(path, source), 0);
     if (mnemonic == ZYDIS_MNEMONIC_LEA && source->mem.index == ZYDIS_REGISTER_NONE)
         return plus(tracked(path, source->mem.base), source->mem.disp.value);
-    return (struct recipe){0};
+    return (struct recipe){};
 }
 
 static void execute(struct path *path, const struct instruction *instruction) {
@@ -121,7 +122,7 @@ static void execute(struct path *path, const struct instruction *instruction) {
         for (size_t i = 0; i < instruction->head.operand_count; i++) {
             struct recipe *changed = tracked_operand(path, &instruction->operands[i]);
             if (changed && instruction->operands[i].actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
-                *changed = i == 0 ? result_of(path, instruction, changed) : (struct recipe){0};
+                *changed = i == 0 ? result_of(path, instruction, changed) : (struct recipe){};
         }
     }
 }
@@ -137,7 +138,7 @@ static bool is_own_return(const struct search *search, const struct path *path) 
 static bool follow(struct search *search, struct path *path) {
     while (path->address && first_visit(search, path->address)) {
         struct bytes code = image_bytes_at(search->image, path->address);
-        struct instruction instruction = {0};
+        struct instruction instruction = {};
         if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&search->decoder, code.data, code.size,
                                                  &instruction.head, instruction.operands)))
             return false;

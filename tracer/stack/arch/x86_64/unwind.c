@@ -44,17 +44,15 @@ static int find_procedure(unw_addr_space_t space, unw_word_t address, unw_proc_i
                                               need_unwind_info, context);
 }
 
-static void release_procedure(unw_addr_space_t space UNUSED, unw_proc_info_t *procedure UNUSED,
-                              void *context UNUSED) {}
+static void release_procedure(unw_addr_space_t, unw_proc_info_t *, void *) {}
 
-static int find_registered_code(unw_addr_space_t space UNUSED, unw_word_t *list,
-                                void *context UNUSED) {
+static int find_registered_code(unw_addr_space_t, unw_word_t *list, void *) {
     *list = 0;
     return -UNW_ENOINFO;
 }
 
-static int access_memory(unw_addr_space_t space UNUSED, unw_word_t address, unw_word_t *word,
-                         int writing, void *context) {
+static int access_memory(unw_addr_space_t, unw_word_t address, unw_word_t *word, int writing,
+                         void *context) {
     struct walk *walk = context;
     if (writing || walk->reads_left == 0)
         return -UNW_EINVAL;
@@ -62,8 +60,8 @@ static int access_memory(unw_addr_space_t space UNUSED, unw_word_t address, unw_
     return read_word(walk, address, word) ? 0 : -UNW_EINVAL;
 }
 
-static int access_register(unw_addr_space_t space UNUSED, unw_regnum_t number, unw_word_t *value,
-                           int writing, void *context) {
+static int access_register(unw_addr_space_t, unw_regnum_t number, unw_word_t *value, int writing,
+                           void *context) {
     const struct walk *walk = context;
     if (writing || number < 0 || number >= REGISTER_COUNT)
         return -UNW_EBADREG;
@@ -71,8 +69,7 @@ static int access_register(unw_addr_space_t space UNUSED, unw_regnum_t number, u
     return 0;
 }
 
-static int access_float_register(unw_addr_space_t space UNUSED, unw_regnum_t number UNUSED,
-                                 unw_fpreg_t *value, int writing UNUSED, void *context UNUSED) {
+static int access_float_register(unw_addr_space_t, unw_regnum_t, unw_fpreg_t *value, int, void *) {
     *value = 0;
     return -UNW_EBADREG;
 }

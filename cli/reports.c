@@ -34,6 +34,7 @@ struct observer reports_open(struct reports *reports, const struct settings *set
     struct observer observer = {
         .ordered_fd = settings_show_calls(settings) ? destination.fd : -1,
         .only_counts = true,
+        .ignores_file_kinds = true,
         .conclude = print_reports,
         .context = reports,
     };
@@ -42,6 +43,7 @@ struct observer reports_open(struct reports *reports, const struct settings *set
         sinks[i] = reports->items[i].sink;
         detail_merge(&observer.detail, &reports->items[i].needs);
         observer.only_counts &= reports->items[i].only_counts;
+        observer.ignores_file_kinds &= reports->items[i].ignores_file_kinds;
     }
     // Without lines for calls, the trace looks at them only for the limit and for changes of ABI.
     if (settings->text.messages_only && !settings->text.call_limit)

@@ -11,8 +11,8 @@ typedef int report_printer(struct sink *sink, const struct settings *settings,
 struct report {
     struct sink *sink;
     struct detail needs;
-    report_printer *print; // null if the sink writes for itself
-    bool only_counts;      // see tracer_config
+    report_printer *print;                // null if the sink writes for itself
+    bool only_counts, ignores_file_kinds; // see tracer_config
 };
 
 struct reports {

@@ -80,6 +80,7 @@ int run_once(const struct settings *settings, const struct observer *observer) {
     config.ordered_fd = observer->ordered_fd;
     config.last_run = observer->last_run;
     config.only_counts = observer->only_counts && !config.injector && !config.detail.files;
+    config.ignores_file_kinds = observer->ignores_file_kinds && !config.injector;
     config.sink = running.sink;
     config.finish = finish;
     config.context = &running;

@@ -4,11 +4,11 @@
 #include "cli/settings.h"
 
 struct observer {
-    struct sink *sink;    // sees what the settings select
-    struct detail detail; // what it needs collected
-    int ordered_fd;       // see tracer_config
-    bool last_run;        // see tracer_config
-    bool only_counts;     // see tracer_config
+    struct sink *sink;                    // sees what the settings select
+    struct detail detail;                 // what it needs collected
+    int ordered_fd;                       // see tracer_config
+    bool last_run;                        // see tracer_config
+    bool only_counts, ignores_file_kinds; // see tracer_config
     // Runs in the tracer's process, when the sink has seen every event and before it is closed.
     // Takes the wait status that the run would end with, and returns the one to use. May be null.
     int (*conclude)(void *context, const struct run_end *end, int status);

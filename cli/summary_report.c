@@ -189,7 +189,7 @@ void reports_add_summaries(struct reports *reports) {
     const struct summary_settings *summary = &settings->summary;
     if (summary->counts)
         reports_add(reports, (struct report){counts_open(settings->overhead), .print = print_counts,
-                                             .only_counts = true});
+                                             .only_counts = true, .ignores_file_kinds = true});
     bool has_verdicts = summary->profile || summary->budget_count;
     if (!summary->grouping.count && !has_verdicts)
         return;

@@ -20,7 +20,8 @@ struct detail trace_needs(const struct settings *settings) {
 void reports_add_trace(struct reports *reports) {
     const struct text_options *text = &reports->settings->text;
     struct report report = {.sink = text_open(text, reports->destination),
-                            .only_counts = text->messages_only};
+                            .only_counts = text->messages_only,
+                            .ignores_file_kinds = !(text->style.descriptors & ~SHOW_PATH)};
     if (!text->messages_only)
         report.needs = trace_needs(reports->settings);
     reports_add(reports, report);

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/parse.h"
 #include "inject/hash.h"
+#include "syscalls/call.h"
 #include "syscalls/decode.h"
 
 #include <fnmatch.h>
@@ -160,10 +161,14 @@ static bool has_flags(const struct selectors *selectors, const struct call *call
 static bool accepts_files(struct selector_matcher *matcher, const struct call *call) {
     const struct transfer *transfer = &call->syscall->transfer;
     struct call one_sided;
+    struct descriptor subject;
     if (matcher->selectors->side && transfer->shape == TRANSFER_DIRECT) {
+        int fd = subject_descriptor(call, matcher->selectors->side);
+        subject = (struct descriptor){fd, call_file(call, PHASE_ENTRY, fd)};
         one_sided = *call;
-        one_sided.args[transfer->source_arg] = one_sided.args[transfer->target_arg] =
-            (uint64_t)subject_descriptor(call, matcher->selectors->side);
+        one_sided.args[transfer->source_arg] = one_sided.args[transfer->target_arg] = (uint64_t)fd;
+        one_sided.descriptors[PHASE_ENTRY] =
+            (struct descriptor_list){&subject, subject.file != nullptr};
         call = &one_sided;
     }
     return target_matcher_accepts(&matcher->descriptors, call) &&

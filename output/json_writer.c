@@ -2,9 +2,11 @@
 
 #include "output/alphabet.h"
 
+#include "base/utf8.h"
+
 #include <math.h>
 
-enum { LONGEST_ESCAPE = sizeof "\\u0000" - 1, NOT_UTF8 = -1 };
+enum { LONGEST_ESCAPE = sizeof "\\u0000" - 1 };
 
 char *json_put_integer(char *at, uint64_t magnitude, bool negative) {
     bool quoted = magnitude >> 53;
@@ -36,25 +38,6 @@ void json_address(struct json_writer *json, const char *key, uint64_t address) {
     at = put_binary_digits(at, address, 4, 1);
     *at++ = '"';
     json_commit(json, at);
-}
-
-// Steps over a character of several bytes. Overlong forms and surrogates are NOT_UTF8.
-static int32_t take_character(const uint8_t **input, const uint8_t *end) {
-    static const int32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    const uint8_t *bytes = *input;
-    int length = *bytes >= 0xf0 ? 4 : *bytes >= 0xe0 ? 3 : 2;
-    if (*bytes < 0xc0 || *bytes > 0xf7 || end - bytes < length)
-        return NOT_UTF8;
-    int32_t code = *bytes & (0x7f >> length);
-    for (int i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return NOT_UTF8;
-        code = code << 6 | (bytes[i] & 0x3f);
-    }
-    if (code < least[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
-        return NOT_UTF8;
-    *input += length;
-    return code;
 }
 
 static char *put_unit(char *at, int32_t unit) {
@@ -102,7 +85,7 @@ static char *put_quoted(char *at, const uint8_t *input, const uint8_t *end, bool
             at = alphabet_put(&ascii, at, start, (size_t)(input - start));
             continue;
         }
-        int32_t code = take_character(&input, end);
+        int32_t code = utf8_take(&input, end);
         if (code != NOT_UTF8)
             at = put_escape(at, code);
         else if (lenient)

@@ -49,30 +49,39 @@ size_t call_paths(const struct call *call, struct call_path paths[CALL_MAX_PATHS
     return find_paths(call, paths, &implies_cwd);
 }
 
-void call_visit_descriptors(const struct call *call, enum phase phase, descriptor_visitor *visit,
+bool call_visit_descriptors(const struct call *call, enum phase phase, descriptor_visitor *visit,
                             void *context) {
     struct descriptor_search search = {{pass_descriptor}, visit, context};
     struct call seen = call_as_of(call, phase);
     struct decoder decoder = {
         .call = &seen, .options.unabbreviated = true, .emitter = &search.emitter};
     struct arguments arguments;
-    bool has_path = false;
+    bool after_directory = false, has_bare_path = false, has_late = false;
     for (arguments_start(&arguments, call); arguments_next(&arguments);) {
         const struct field *field = arguments.field;
-        has_path |= field->type->kind == TYPE_PATH;
-        if (field->type->holds_descriptors && field_is_late(field) == (phase == PHASE_EXIT))
+        after_directory |= field->type->options & VALUE_IS_DIRECTORY;
+        if (field->type->kind == TYPE_PATH) {
+            has_bare_path |= !after_directory;
+            after_directory = false;
+        }
+        if (!field->type->holds_descriptors)
+            continue;
+        has_late |= field_is_late(field);
+        if (field_is_late(field) == (phase == PHASE_EXIT))
             decode_argument(&decoder, &arguments);
     }
     const struct type *result = arguments.signature->result;
-    if (phase == PHASE_EXIT && result && result->holds_descriptors && succeeded(&decoder))
+    bool returns_one = result && result->holds_descriptors;
+    if (phase == PHASE_EXIT && returns_one && succeeded(&decoder))
         decode_scalar(&decoder, result, (uint64_t)call->result);
-    if (phase == PHASE_ENTRY && has_path) {
+    if (phase == PHASE_ENTRY && has_bare_path) {
         struct call_path paths[CALL_MAX_PATHS];
         bool implies_cwd = false;
         find_paths(call, paths, &implies_cwd);
         if (implies_cwd)
             visit(context, AT_FDCWD, false);
     }
+    return has_late || returns_one;
 }
 
 const struct file *call_file(const struct call *call, enum phase phase, int fd) {

@@ -9,7 +9,8 @@ typedef void descriptor_visitor(void *context, int fd, bool created);
 
 // Visits each descriptor that this phase of the call mentions: in arguments, in captured memory
 // and as its result. AT_FDCWD is among them when it is an argument or a path is relative to it.
-void call_visit_descriptors(const struct call *call, enum phase phase, descriptor_visitor *visit,
+// Returns whether the call's exit can mention any.
+bool call_visit_descriptors(const struct call *call, enum phase phase, descriptor_visitor *visit,
                             void *context);
 
 // What `fd` referred to in that phase; null if it was not open or files were not collected.

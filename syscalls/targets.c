@@ -58,19 +58,28 @@ static bool accepts_file(struct target_matcher *matcher, const struct file *file
 }
 
 struct search {
-    struct target_matcher *matcher;
-    const struct call *call;
+    const struct targets *targets;
     bool found;
 };
 
 static void try_descriptor(void *context, int fd, bool) {
     struct search *search = context;
+    search->found |= fd >= 0 && number_set_has(&search->targets->descriptors, fd);
+}
+
+static bool accepts_number(const struct targets *targets, const struct call *call) {
+    struct search search = {.targets = targets};
+    call_visit_descriptors(call, PHASE_ENTRY, try_descriptor, &search);
+    return search.found;
+}
+
+static bool accepts_open_file(struct target_matcher *matcher, const struct call *call) {
+    const struct descriptor_list *list = &call->descriptors[PHASE_ENTRY];
     // AT_FDCWD does not make a call one about the working directory.
-    if (search->found || fd < 0)
-        return;
-    const struct file *file = call_file(search->call, PHASE_ENTRY, fd);
-    search->found = number_set_has(&search->matcher->targets->descriptors, fd) ||
-                    (file && accepts_file(search->matcher, file));
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].fd >= 0 && accepts_file(matcher, list->items[i].file))
+            return true;
+    return false;
 }
 
 static bool accepts_path_argument(struct target_matcher *matcher, const struct call *call) {
@@ -88,12 +97,11 @@ static bool accepts_path_argument(struct target_matcher *matcher, const struct c
 }
 
 bool target_matcher_accepts(struct target_matcher *matcher, const struct call *call) {
-    if (!targets_restrict(matcher->targets))
+    const struct targets *targets = matcher->targets;
+    if (!targets_restrict(targets) || (targets->by_descriptor && accepts_number(targets, call)))
         return true;
-    struct search search = {.matcher = matcher, .call = call};
-    call_visit_descriptors(call, PHASE_ENTRY, try_descriptor, &search);
-    return search.found ||
-           (targets_need_files(matcher->targets) && accepts_path_argument(matcher, call));
+    return targets_need_files(targets) &&
+           (accepts_open_file(matcher, call) || accepts_path_argument(matcher, call));
 }
 
 void target_matcher_free(struct target_matcher *matcher) {

@@ -100,6 +100,14 @@ shown() {
     same "$(closes socket)" 'close(3) close(4) close(5<UNIX-STREAM:[N]>)'
 }
 
+@test "a recorded call knows the kind of its file whenever some report needs it" {
+    local opens=(perl -e 'open A, "/dev/null" and close A for 1..500')
+    "$TRAPLINE" --decode-fds=dev -e close -o log "${opens[@]}"
+    (($(grep -c '<char 1:3>' log) >= 500))
+    "$TRAPLINE" -y -e close -o log --save=run "${opens[@]}"
+    (($("$TRAPLINE" --load=run --decode-fds=dev 2>&1 | grep -c '<char 1:3>') >= 500))
+}
+
 @test "-y leaves the descriptors after a result bare" {
     shown -y -e /select /usr/bin/python3 -c 'import select; select.select([], [1], [])' >out
     [[ $(<out) == *'[1</dev/null>]'*' = 1 (out [1])' ]]

@@ -86,13 +86,10 @@ struct search {
 
 static void read_name(const struct task *viewer, pid_t tid, char name[TASK_NAME_SIZE]) {
     // A recorded call is seen late, and its own task's name is known as of that moment.
-    if (tid == viewer->tid) {
+    if (tid == viewer->tid)
         memcpy(name, viewer->name, TASK_NAME_SIZE);
-        return;
-    }
-    char line[TASK_NAME_SIZE + 1];
-    if (proc_read(tid, "comm", line, sizeof line))
-        snprintf(name, TASK_NAME_SIZE, "%.*s", (int)strlen(line) - 1, line); // less the newline
+    else
+        proc_read_name(tid, name);
 }
 
 static void identify_value(struct emitter *emitter, const struct value *value) {

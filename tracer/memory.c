@@ -76,6 +76,14 @@ bool proc_read(pid_t tid, const char *name, char *into, size_t size) {
     return length > 0;
 }
 
+void proc_read_name(pid_t tid, char name[TASK_NAME_SIZE]) {
+    char line[TASK_NAME_SIZE + 1] = "";
+    if (!proc_read(tid, "comm", line, sizeof line))
+        return;
+    line[strlen(line) - 1] = '\0'; // the newline
+    memcpy(name, line, TASK_NAME_SIZE);
+}
+
 static uint64_t status_field(const char *text, const char *label, int base) {
     const char *line = strstr(text, label);
     return line ? strtoull(line + strlen(label), nullptr, base) : 0;

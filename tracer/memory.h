@@ -22,6 +22,8 @@ bool proc_is_ours(void);
 int proc_open(pid_t tid, const char *name, int flags);
 // Fills `into` with the start of that file and a terminator.
 bool proc_read(pid_t tid, const char *name, char *into, size_t size);
+// Leaves `name` alone on failure.
+void proc_read_name(pid_t tid, char name[TASK_NAME_SIZE]);
 
 // From /proc/TID/status. The sets are made of signal_bit.
 struct proc_status {

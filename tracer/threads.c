@@ -64,18 +64,11 @@ static void read_descriptors(struct thread *thread) {
     thread->descriptors = wanted ? descriptors_read(tracer->files, thread->task.tid) : nullptr;
 }
 
-static bool read_name(struct thread *thread) {
-    char name[TASK_NAME_SIZE + 1] = "";
-    if (!proc_read(thread->task.tid, "comm", name, sizeof name))
-        return false;
-    name[strlen(name) - 1] = '\0'; // the newline
-    bool changed = strcmp(name, thread->task.name) != 0;
-    memcpy(thread->task.name, name, TASK_NAME_SIZE);
-    return changed;
-}
-
 void thread_read_name(struct thread *thread) {
-    if (read_name(thread))
+    char before[TASK_NAME_SIZE];
+    memcpy(before, thread->task.name, sizeof before);
+    proc_read_name(thread->task.tid, thread->task.name);
+    if (strcmp(before, thread->task.name) != 0)
         report_task(thread, EVENT_TASK_RENAME);
 }
 
@@ -130,7 +123,7 @@ void thread_start_alone(struct thread *thread) {
     }
     thread->supervision = SUPERVISE_EVERY_CALL;
     thread->foreign_filter = status.filtered;
-    read_name(thread);
+    proc_read_name(thread->task.tid, thread->task.name);
     announce(thread);
 }
 

@@ -45,7 +45,8 @@ struct tracer_config {
 
     struct syscall_set calls; // the calls to report
     struct detail detail;
-    bool only_counts; // nothing reads a call's `args` or a task's name, so they may be wrong
+    bool only_counts;        // nothing reads a call's `args` or a task's name, so they may be wrong
+    bool ignores_file_kinds; // nothing reads a file's `kind` or `device`, so they may be wrong
     struct injector *injector; // may be null; its calls need not be reported ones
     uint64_t sample_interval;  // nanoseconds between rounds of EVENT_TASK_SAMPLE; 0: none
     // Where the trace text goes, or -1. The program's writes to the same file keep their order.

@@ -152,7 +152,8 @@ static void list_mentions(struct step *step) {
     struct mentions *mentions = &step->descriptors->mentions[step->phase];
     step->handles->files.time = MAX(step->handles->files.time, step->call->start);
     mentions->count = 0;
-    call_visit_descriptors(step->call, step->phase, mention, step);
+    step->descriptors->exit_mentions_none =
+        !call_visit_descriptors(step->call, step->phase, mention, step);
     step->call->descriptors[step->phase] =
         (struct descriptor_list){mentions->items, mentions->count};
 }
@@ -383,7 +384,7 @@ static NEVER_INLINE void exit_any(struct descriptors *descriptors, struct call *
         if (descriptors->store->detail.endpoints)
             follow_endpoint(&step);
     }
-    if (!only_uses_first_argument(call))
+    if (!only_uses_first_argument(call) && !descriptors->exit_mentions_none)
         list_mentions(&step);
 }
 

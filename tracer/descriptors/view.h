@@ -24,6 +24,7 @@ struct descriptors {
     struct table *table;
     struct table *directories;
     struct mentions mentions[PHASE_COUNT];
+    bool exit_mentions_none; // as the entry of the call under way showed
 };
 
 void descriptors_unshare(struct descriptors *descriptors, uint64_t clone_flags);

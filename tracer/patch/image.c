@@ -66,6 +66,7 @@ const struct buffer *image_get(struct tracer *tracer) {
         .trace_inode = watch->trace_inode,
         .trace_is_terminal = watch->trace_is_terminal,
         .files = tracer->config->detail.files,
+        .omits_modes = tracer->config->ignores_file_kinds,
         .endpoints = tracer->config->detail.endpoints,
         .omits_args = tracer->config->only_counts,
         .dispatches = !tracer->has_filter,

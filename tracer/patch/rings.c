@@ -9,6 +9,7 @@
 
 constexpr uint64_t SHORTEST_PACE = 50 * NS_PER_US;
 constexpr uint64_t LONGEST_PACE = 32 * NS_PER_MS;
+constexpr size_t MANY_RINGS = 256;
 
 // A ring, and the time of the next thing in it.
 struct cursor {
@@ -171,5 +172,7 @@ uint64_t rings_pace(struct tracer *tracer) {
     else if (fast->most_drained < RING_SIZE / 8)
         fast->drain_interval += fast->drain_interval / 4;
     fast->most_drained = 0;
-    return fast->drain_interval = MIN(MAX(fast->drain_interval, SHORTEST_PACE), LONGEST_PACE);
+    // Looking at this many idle rings would otherwise take a hundredth of a CPU.
+    uint64_t longest = fast->recording_count > MANY_RINGS ? 2 * LONGEST_PACE : LONGEST_PACE;
+    return fast->drain_interval = MIN(MAX(fast->drain_interval, SHORTEST_PACE), longest);
 }

@@ -27,13 +27,11 @@ static int64_t read_link(const char *folder, int fd, char *into) {
     char *end = path;
     while (*folder && end < path + DESCRIPTOR_FOLDER_SIZE)
         *end++ = *folder++;
-    end++;
+    size_t digits = 1;
     for (int rest = fd; rest >= 10; rest /= 10)
-        end++;
-    *end = '\0';
-    do
-        *--end = (char)('0' + fd % 10);
-    while (fd /= 10);
+        digits++;
+    for (end[digits] = '\0'; digits > 0; fd /= 10)
+        end[--digits] = (char)('0' + fd % 10);
     return gate_call((uint64_t)path, (uint64_t)into, PATH_MAX, 0, 0, SYS_readlink);
 }
 
@@ -57,7 +55,8 @@ bool gather_facts(struct writer *writer, int fd) {
     struct stat status;
     status.st_mode = status.st_rdev = 0;
     const char *folder = writer->thread->descriptor_folder;
-    if (!*folder || writer_room(writer) < sizeof *facts + PATH_MAX || describe(fd, &status))
+    if (!*folder || writer_room(writer) < sizeof *facts + PATH_MAX ||
+        (!CONFIG->omits_modes && describe(fd, &status)))
         return false;
     int64_t length = read_link(folder, fd, (char *)(facts + 1));
     if (length <= 0)

@@ -60,7 +60,8 @@ struct recorder_config {
     bool trace_is_terminal;
     bool files, endpoints; // as in struct detail
     bool omits_args;
-    bool dispatches; // Syscall User Dispatch stands in for the filter
+    bool omits_modes; // from the facts
+    bool dispatches;  // Syscall User Dispatch stands in for the filter
     struct route routes[SYSCALL_NUMBER_LIMIT];
     alignas(struct capture_plan) char plans[]; // each cut short after its last step
 };

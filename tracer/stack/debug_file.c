@@ -5,6 +5,7 @@
 #include "tracer/maps.h"
 
 #include <elfutils/libdwelf.h>
+#include <libdeflate.h>
 #include <stdlib.h>
 
 #define DEBUG_ROOT "/usr/lib/debug"
@@ -18,22 +19,9 @@ struct search {
     char *found_path;
 };
 
-static uint32_t crc32_of(const struct image *image) {
-    uint32_t table[256];
-    for (uint32_t byte = 0; byte < COUNT_OF(table); byte++) {
-        table[byte] = byte;
-        for (int bit = 0; bit < 8; bit++)
-            table[byte] = table[byte] >> 1 ^ (table[byte] & 1 ? 0xedb88320 : 0);
-    }
-    uint32_t crc = UINT32_MAX;
-    for (size_t i = 0; i < image->size; i++)
-        crc = crc >> 8 ^ table[(crc ^ (uint8_t)image->memory[i]) & 0xff];
-    return ~crc;
-}
-
 static bool is_wanted(const struct search *search, const struct image *image) {
     if (search->build_id_size <= 0)
-        return crc32_of(image) == search->checksum;
+        return libdeflate_crc32(0, image->memory, image->size) == search->checksum;
     // A link often has the name of the stripped file itself, whose build ID is the same.
     GElf_Shdr header;
     const void *id;

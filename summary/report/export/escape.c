@@ -1,5 +1,7 @@
 #include "summary/report/export/escape.h"
 
+#include "base/utf8.h"
+
 #include <ctype.h>
 
 static bool is_continuation(char byte) {
@@ -8,25 +10,9 @@ static bool is_continuation(char byte) {
 
 // The length of the printable character that starts with a byte above 127; 0 if none does.
 static size_t character_length(const char *text) {
-    // From the Unicode standard's table of well-formed sequences, less the C1 controls.
-    static const struct {
-        uint8_t first_least, first_most, second_least, second_most, length;
-    } forms[] = {
-        {0xc2, 0xc2, 0xa0, 0xbf, 2}, {0xc3, 0xdf, 0x80, 0xbf, 2}, {0xe0, 0xe0, 0xa0, 0xbf, 3},
-        {0xe1, 0xec, 0x80, 0xbf, 3}, {0xed, 0xed, 0x80, 0x9f, 3}, {0xee, 0xef, 0x80, 0xbf, 3},
-        {0xf0, 0xf0, 0x90, 0xbf, 4}, {0xf1, 0xf3, 0x80, 0xbf, 4}, {0xf4, 0xf4, 0x80, 0x8f, 4},
-    };
-    const uint8_t *bytes = (const uint8_t *)text;
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        if (bytes[0] < forms[i].first_least || bytes[0] > forms[i].first_most ||
-            bytes[1] < forms[i].second_least || bytes[1] > forms[i].second_most)
-            continue;
-        size_t length = 2;
-        while (length < forms[i].length && is_continuation(text[length]))
-            length++;
-        return length == forms[i].length ? length : 0;
-    }
-    return 0;
+    constexpr int32_t PAST_CONTROLS = 0xa0;
+    const uint8_t *start = (const uint8_t *)text, *at = start;
+    return utf8_take(&at, start + strnlen(text, 4)) >= PAST_CONTROLS ? (size_t)(at - start) : 0;
 }
 
 void append_escaped(struct buffer *out, const char *text, const char *special) {

@@ -6,10 +6,12 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_SECONDS ?= 600
 FUZZERS := $(or $(TARGET),$(basename $(notdir $(wildcard tests/fuzz/*.c))))
 
-# ASan's own handlers would replace the dispositions that the command must inherit.
-test-sanitized: export ASAN_OPTIONS := handle_segv=0:handle_sigbus=0:handle_sigfpe=0
+# ASan would replace the dispositions and the core limit that the command must inherit. Its library is
+# linked in, since the test of `make deb` needs a Debian package for each one that is loaded.
+test-sanitized: export ASAN_OPTIONS := handle_segv=0:handle_sigbus=0:handle_sigfpe=0:disable_coredump=0
 test-sanitized:
-	@+$(MAKE) --no-print-directory test LINK=shared BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
+	@+$(MAKE) --no-print-directory test LINK=shared BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' \
+		LDFLAGS='-static-libasan -static-libubsan'
 
 fuzz:
 	@scripts/packages install build fuzz

@@ -31,6 +31,8 @@ FILTER_INHERITED = "Seccomp:\t0" not in Path("/proc/self/status").read_text()
 
 SUMMARY_ROW = re.compile(r"^ *[\d.]+ +[\d.]+ +\d+ +(\d+) +(?:\d+ +)?(\w+)$", re.M)
 CALL_START = re.compile(r"^(?:\d+ +)?(\w+)\(", re.M)
+UNFINISHED = re.compile(r"^(?:\d+ +)?(\w+)\(.* <unfinished \.\.\.>$", re.M)
+RESUMED = re.compile(r"^(?:\d+ +)?<\.\.\. (\w+) resumed>", re.M)
 EXPECTATION = re.compile(r"^expect (\w+) (\d+)(?: (\d+))?$", re.M)
 RECORDED = re.compile(r"^trapline: calls: (\d+) recorded", re.M)
 SKIP = re.compile(r"^skip (.*)", re.M)
@@ -55,7 +57,9 @@ class Outcome:
 
 def count_calls(mode: str, log: str) -> Counter[str]:
     if mode == "trace":
-        return Counter(CALL_START.findall(log))
+        # A call that is never resumed did not run: see docs/limits.md.
+        overtaken = Counter(UNFINISHED.findall(log)) - Counter(RESUMED.findall(log))
+        return Counter(CALL_START.findall(log)) - overtaken
     counts: Counter[str] = Counter()
     for calls, name in SUMMARY_ROW.findall(log):  # 32-bit calls have a table of their own
         counts[name] += int(calls)

@@ -11,7 +11,7 @@ FUZZERS := $(or $(TARGET),$(basename $(notdir $(wildcard tests/fuzz/*.c))))
 test-sanitized: export ASAN_OPTIONS := handle_segv=0:handle_sigbus=0:handle_sigfpe=0:disable_coredump=0
 test-sanitized:
 	@+$(MAKE) --no-print-directory test LINK=shared BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' \
-		LDFLAGS='-static-libasan -static-libubsan'
+		LDFLAGS='-static-libasan -static-libubsan -static-libgcc'
 
 fuzz:
 	@scripts/packages install build fuzz

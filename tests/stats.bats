@@ -1,4 +1,5 @@
 # --stats: which engine ran, how many calls stopped, and why.
+# shellcheck disable=SC2016 # the dollars are Perl's
 
 load helpers
 
@@ -14,9 +15,14 @@ load helpers
     done
 }
 
-@test "a thread that signals another stops, so that its target gets to run" {
-    "$TRAPLINE" --engine=patch --stats -c -o log perl -e 'syscall(234, $$ + 0, $$ + 0, 0) for 1..1000' 2>stats
-    grep -E ' 10[0-9]{2} stopped: the tracer must see' stats
+@test "a thread stops if it keeps signalling one other thread, so that its target gets to run" {
+    stops_for() {
+        "$TRAPLINE" --engine=patch --stats -c -o log perl -e "syscall(234, 0 + \$\$, $1, 0) for 1..1000" 2>&1 |
+            awk '/the tracer must see/ { print $2 }'
+    }
+    (($(stops_for '$$ + 1') > 900))
+    (($(stops_for '$$ + 0') < 100))
+    (($(stops_for '$$ + 1 + $_ % 2') < 100))
 }
 
 @test "the engine is named, and an inherited filter too" {

@@ -67,12 +67,6 @@ static bool is_unrecordable(enum syscall_id id) {
            ARCH_IS_UNRECORDABLE(id);
 }
 
-// A sender that never stops can keep its target from running at all, by having the next signal
-// ready whenever the target stops on its way out of the handler. Go's garbage collector would.
-static bool signals_a_thread(enum syscall_id id) {
-    return id == SYSCALL_tgkill || id == SYSCALL_tkill;
-}
-
 static bool changes_signal_state(enum syscall_id id) {
     return id == SYSCALL_rt_sigprocmask || id == SYSCALL_sigprocmask || id == SYSCALL_ssetmask ||
            id == SYSCALL_rt_sigreturn || id == SYSCALL_sigreturn || id == SYSCALL_rt_sigaction ||
@@ -98,7 +92,7 @@ static struct call_watch describe(const struct tracer_config *config, const stru
         .timed_wait = is_timed_wait(id),
         .protects =
             engine == ENGINE_PATCH && (id == SYSCALL_mprotect || id == SYSCALL_pkey_mprotect),
-        .unrecordable = is_unrecordable(id) || signals_a_thread(id),
+        .unrecordable = is_unrecordable(id),
         .descriptors =
             config->detail.files ? descriptor_watch(syscall, &config->detail) : WATCH_NOT,
     };

@@ -30,6 +30,8 @@ bool slot_acquire(struct thread *thread) {
     slot->may_fault = thread->tracer->fast.may_fault;
     slot->fault_mask = FAULTS_UNKNOWN;
     slot->catches_sigsys = false;
+    slot->tid = thread->task.tid;
+    slot->signalled_tid = 0;
     // The kernel finds this a quarter sooner than /proc/thread-self/fd/.
     snprintf(slot->descriptor_folder, thread->view_differs ? 1 : sizeof slot->descriptor_folder,
              "/proc/%d/fd/", thread->task.tid);

@@ -135,6 +135,7 @@ struct recorder_thread {
     const struct capture_plan *plan; // of the call under way
     enum stop_reason declined;
     enum fault_mask fault_mask;
+    int32_t signalled_tid; // by its latest tgkill
     uint8_t blocks_sigsys; // kept up to date under dispatch
 
     alignas(CACHE_LINE) uint64_t progress; // bytes of finished records, ever
@@ -142,7 +143,8 @@ struct recorder_thread {
 
     // Written by the tracer.
     alignas(CACHE_LINE) uint64_t consumed;
-    uint64_t flushed;       // while `progress` equals this, no trace text waits to be written
+    uint64_t flushed; // while `progress` equals this, no trace text waits to be written
+    int32_t tid;
     uint8_t catches_sigsys; // under dispatch, which the tracer must then disarm if it is blocked
     uint8_t may_fault;      // see tracer/patch/faults.h
     // "/proc/TID/fd/"; empty if the thread's /proc and paths are not the tracer's.

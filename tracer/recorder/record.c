@@ -78,12 +78,24 @@ static bool sets_mask(const struct saved_registers *saved) {
     return UNLIKELY(saved->number == SYS_rt_sigprocmask) && saved->args[1];
 }
 
+// A sender that never stops can keep its target from running at all, by having the next signal
+// ready whenever the target stops on its way out of the handler. Go's garbage collector would.
+static bool signals_same_thread_again(struct recorder_thread *thread) {
+    const struct saved_registers *saved = &thread->saved;
+    if (LIKELY(saved->number != SYS_tgkill && saved->number != SYS_tkill))
+        return false;
+    const int32_t previous = thread->signalled_tid;
+    thread->signalled_tid = (int32_t)saved->args[saved->number == SYS_tgkill];
+    return thread->signalled_tid == previous && previous != thread->tid;
+}
+
 bool recorder_enter(struct recorder_thread *thread) {
     const struct saved_registers *saved = &thread->saved;
     if (UNLIKELY(saved->number >= SYSCALL_NUMBER_LIMIT))
         return decline(thread, STOP_SUPERVISED);
     const struct route *route = &CONFIG->routes[saved->number];
-    if (route->action == ROUTE_DECLINE || (sets_mask(saved) && thread->catches_sigsys))
+    if (route->action == ROUTE_DECLINE || (sets_mask(saved) && thread->catches_sigsys) ||
+        signals_same_thread_again(thread))
         return decline(thread, STOP_SUPERVISED);
     thread->plan = choose_plan(route, saved->args);
     if (UNLIKELY(thread->plan->needs_tracer))

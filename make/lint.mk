@@ -35,8 +35,6 @@ TIDY_FLAGS := -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=
 tidy/%.c:
 	@clang-tidy-22 --quiet $*.c -- $(DIALECT) $(TIDY_FLAGS)
 
-tidy/tracer/patch/image.c: $(BUILD)/recorder.bin
-
 tidy/%.cpp:
 	@clang-tidy-22 --quiet $*.cpp -- $(filter-out -std=% -D%,$(DIALECT)) -std=gnu++23 $(TIDY_FLAGS)
 

@@ -2,7 +2,7 @@
 
 OBJCOPY ?= objcopy
 FOLDERS := base syscalls tracer inject output summary sweep cli
-DIALECT := -std=gnu23 -D_GNU_SOURCE= -I. --embed-dir=$(BUILD) -Wall -Wextra
+DIALECT := -std=gnu23 -D_GNU_SOURCE= -I. -Wall -Wextra
 ASSEMBLY := -Wa,--noexecstack
 
 # Loading a dozen shared libraries and relocating the tables takes a third of a short run, so the
@@ -52,6 +52,8 @@ $(BUILD)/libraries-found:
 	@scripts/check-version $(CC)
 	@mkdir -p $(@D) && touch $@
 
-$(BUILD)/tracer/patch/image.o: $(BUILD)/recorder.bin
+EMBEDS_RECORDER := $(BUILD)/tracer/patch/image.o tidy/tracer/patch/image.c
+$(EMBEDS_RECORDER): $(BUILD)/recorder.bin
+$(EMBEDS_RECORDER): private DIALECT += --embed-dir=$(BUILD)
 
 -include $(OBJECTS:.o=.d) $(RECORDER_OBJECTS:.o=.d)

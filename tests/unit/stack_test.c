@@ -70,8 +70,9 @@ static void compare_with_rules(struct session *session, const struct raw_stack *
         struct unwind_rule rule = stack_rule(session->map, session->tid, frame.address);
         result = unwind_step(rule, &frame, peek, session);
     }
+    // Another thread may have ended the process meanwhile, and its memory with it.
     if (result == UNWIND_STUCK)
-        session->declined++;
+        session->declined += peek(session, registers->rsp, &(uint64_t){});
     else
         assert_int_equal(depth, stack->depth);
 }
@@ -223,8 +224,9 @@ static void rules_walk_musl(void **) {
 
 static void rules_walk_go(void **) {
     static const char pattern[] = "*syscall.Getppid main.leaf main.worker *runtime.goexit \n";
-    expect_by_rules("./go", pattern);
-    expect_by_rules("./go.stripped", pattern);
+    // Rules decline signal frames, and Go signals a goroutine that seems to run for long.
+    expect_by_rules("env GODEBUG=asyncpreemptoff=1 ./go", pattern);
+    expect_by_rules("env GODEBUG=asyncpreemptoff=1 ./go.stripped", pattern);
 }
 
 static void note_addresses(struct session *session, const struct raw_stack *stack) {

@@ -1,8 +1,7 @@
 #include "output/json_writer.h"
 
-#include "output/alphabet.h"
-
 #include "base/utf8.h"
+#include "output/alphabet.h"
 
 #include <math.h>
 

@@ -19,34 +19,30 @@ static void pass_descriptor(struct emitter *emitter, const struct value *value) 
         search->visit(search->context, fd, value->options & VALUE_IS_CREATED);
 }
 
-// Also tells whether a relative path has no descriptor argument to start from.
-static size_t find_paths(const struct call *call, struct call_path *paths, bool *implies_cwd) {
-    struct decoder decoder = {.call = call};
+// The present argument, which is a path; null if it was unreadable.
+static const char *path_text(const struct arguments *arguments) {
+    struct decoder decoder = {.call = arguments->call};
+    struct bytes text =
+        fetch_terminated(&decoder, arguments->value, 1, arguments->field->type->size);
+    return text.size && text.data[text.size - 1] == '\0' ? text.data : nullptr;
+}
+
+size_t call_paths(const struct call *call, struct call_path paths[CALL_MAX_PATHS]) {
     struct arguments arguments;
     size_t count = 0;
     int directory = AT_FDCWD;
-    bool explicit = false;
     for (arguments_start(&arguments, call); count < CALL_MAX_PATHS && arguments_next(&arguments);) {
         const struct type *type = arguments.field->type;
         if (type->options & VALUE_IS_DIRECTORY) {
             directory = (int)arguments.value;
-            explicit = true;
         } else if (type->kind == TYPE_PATH) {
-            struct bytes text = fetch_terminated(&decoder, arguments.value, 1, type->size);
-            if (text.size && text.data[text.size - 1] == '\0') {
-                paths[count++] = (struct call_path){text.data, directory};
-                *implies_cwd |= !explicit && text.data[0] != '/';
-            }
+            const char *text = path_text(&arguments);
+            if (text)
+                paths[count++] = (struct call_path){text, directory};
             directory = AT_FDCWD;
-            explicit = false;
         }
     }
     return count;
-}
-
-size_t call_paths(const struct call *call, struct call_path paths[CALL_MAX_PATHS]) {
-    bool implies_cwd = false;
-    return find_paths(call, paths, &implies_cwd);
 }
 
 bool call_visit_descriptors(const struct call *call, enum phase phase, descriptor_visitor *visit,
@@ -56,12 +52,14 @@ bool call_visit_descriptors(const struct call *call, enum phase phase, descripto
     struct decoder decoder = {
         .call = &seen, .options.unabbreviated = true, .emitter = &search.emitter};
     struct arguments arguments;
-    bool after_directory = false, has_bare_path = false, has_late = false;
+    bool after_directory = false, implies_cwd = false, has_late = false;
     for (arguments_start(&arguments, call); arguments_next(&arguments);) {
         const struct field *field = arguments.field;
         after_directory |= field->type->options & VALUE_IS_DIRECTORY;
         if (field->type->kind == TYPE_PATH) {
-            has_bare_path |= !after_directory;
+            const char *text =
+                phase == PHASE_ENTRY && !after_directory ? path_text(&arguments) : nullptr;
+            implies_cwd |= text && *text != '/';
             after_directory = false;
         }
         if (!field->type->holds_descriptors)
@@ -74,13 +72,8 @@ bool call_visit_descriptors(const struct call *call, enum phase phase, descripto
     bool returns_one = result && result->holds_descriptors;
     if (phase == PHASE_EXIT && returns_one && succeeded(&decoder))
         decode_scalar(&decoder, result, (uint64_t)call->result);
-    if (phase == PHASE_ENTRY && has_bare_path) {
-        struct call_path paths[CALL_MAX_PATHS];
-        bool implies_cwd = false;
-        find_paths(call, paths, &implies_cwd);
-        if (implies_cwd)
-            visit(context, AT_FDCWD, false);
-    }
+    if (implies_cwd)
+        visit(context, AT_FDCWD, false);
     return has_late || returns_one;
 }
 

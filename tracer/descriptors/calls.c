@@ -201,6 +201,7 @@ void descriptors_enter(struct descriptors *descriptors, struct call *call) {
     struct descriptor *item = descriptors->mentions[PHASE_ENTRY].items;
     *item = (struct descriptor){fd, handle->file};
     call->descriptors[PHASE_ENTRY] = (struct descriptor_list){item, 1};
+    descriptors->exit_mentions_none = true;
 }
 
 static void duplicate(struct step *step) {
@@ -384,7 +385,7 @@ static NEVER_INLINE void exit_any(struct descriptors *descriptors, struct call *
         if (descriptors->store->detail.endpoints)
             follow_endpoint(&step);
     }
-    if (!only_uses_first_argument(call) && !descriptors->exit_mentions_none)
+    if (!descriptors->exit_mentions_none)
         list_mentions(&step);
 }
 

@@ -1,5 +1,6 @@
 // Asynchronous cancellation unwinds a thread from any point of a hot call.
 // build: gcc $FLAGS -fexceptions $SRC -o $OUT
+// handlers never return
 #include "stress.h"
 
 enum { ROUNDS = 100, EACH = 20 };

@@ -36,6 +36,7 @@ RESUMED = re.compile(r"^(?:\d+ +)?<\.\.\. (\w+) resumed>", re.M)
 EXPECTATION = re.compile(r"^expect (\w+) (\d+)(?: (\d+))?$", re.M)
 RECORDED = re.compile(r"^trapline: calls: (\d+) recorded", re.M)
 SKIP = re.compile(r"^skip (.*)", re.M)
+ABANDONS = "// handlers never return"
 STEPS = "// steps in a container:"
 OUTSIDE = re.compile(r"^// outside: (.*)", re.M)
 
@@ -55,11 +56,12 @@ class Outcome:
     counts: Counter[str]
 
 
-def count_calls(mode: str, log: str) -> Counter[str]:
+def count_calls(case: str, mode: str, log: str) -> Counter[str]:
     if mode == "trace":
-        # A call that is never resumed did not run: see docs/limits.md.
-        overtaken = Counter(UNFINISHED.findall(log)) - Counter(RESUMED.findall(log))
-        return Counter(CALL_START.findall(log)) - overtaken
+        started = Counter(CALL_START.findall(log))
+        if ABANDONS in SOURCES[case].read_text():  # see "A call that never ran" in docs/limits.md
+            started -= Counter(UNFINISHED.findall(log)) - Counter(RESUMED.findall(log))
+        return started
     counts: Counter[str] = Counter()
     for calls, name in SUMMARY_ROW.findall(log):  # 32-bit calls have a table of their own
         counts[name] += int(calls)
@@ -142,7 +144,7 @@ class Runner:
             path.read_text(errors="replace") if path.exists() else ""
             for path in (directory / "stdout", directory / "stderr", directory / "log")
         )
-        return Outcome(status, stdout, stderr, count_calls(variant.mode, log))
+        return Outcome(status, stdout, stderr, count_calls(case, variant.mode, log))
 
     def check(self, case: str, variants: list[Variant]) -> tuple[list[str], str]:
         """Returns what went wrong, and the reason if some runs were impossible on this machine."""

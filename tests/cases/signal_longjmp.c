@@ -1,5 +1,6 @@
 // Handlers that leave hot calls by siglongjmp, at any point or while they block, lose no call and
 // leave the site fast.
+// handlers never return
 #include "storm.h"
 #include <setjmp.h>
 

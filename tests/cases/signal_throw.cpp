@@ -1,5 +1,6 @@
 // An exception thrown by a handler unwinds through a blocked hot call and runs the destructors.
 // build: g++ $FLAGS -fnon-call-exceptions $SRC -o $OUT
+// handlers never return
 #include "stress.h"
 
 enum { ROUNDS = 10 };
